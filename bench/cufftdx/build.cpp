@@ -1,4 +1,4 @@
-// build PRECISION LENGTH SM KERNELS.cu FOLDER
+// build complex|real PRECISION LENGTH SM KERNELS.cu FOLDER
 // Links the workloads with each cuFFTDx configuration of one length, through libmathdx's public C API.
 // It writes a cubin for each into FOLDER and prints their launch shapes as CSV. It needs no GPU.
 #include <libcufftdx.h>
@@ -27,12 +27,24 @@ using Options = std::map<cufftdxOperatorType, long long>;
 
 struct Job {
     std::string precision, architecture, kernels, folder;
+    // FFTs that share each register.
+    long long lanes() const { return precision == "f16" ? 2 : 1; }
 };
+
+bool is_real(const Options& options) { return options.count(CUFFTDX_OPERATOR_REAL_FFT_OPTIONS); }
+
+bool is_folded(const Options& options) {
+    return is_real(options) && options.at(CUFFTDX_OPERATOR_REAL_FFT_OPTIONS) == CUFFTDX_REAL_MODE_FOLDED;
+}
 
 cufftdxDescriptor describe(const Options& options) {
     cufftdxDescriptor fft;
     CHECK(cufftdxCreateDescriptor(&fft));
-    for (auto [option, value] : options) CHECK(cufftdxSetOperatorInt64(fft, option, value));
+    for (auto [option, value] : options) {
+        long long layout_and_mode[] = {CUFFTDX_COMPLEX_LAYOUT_NATURAL, value};
+        if (option == CUFFTDX_OPERATOR_REAL_FFT_OPTIONS) CHECK(cufftdxSetOperatorInt64s(fft, option, 2, layout_and_mode));
+        else CHECK(cufftdxSetOperatorInt64(fft, option, value));
+    }
     return fft;
 }
 
@@ -66,12 +78,14 @@ void add_fft(nvJitLinkHandle link, const Options& options, const char* symbol) {
 }
 
 void add_kernels(nvJitLinkHandle link, const Job& job, cufftdxDescriptor fft, const Options& options) {
-    std::string source = job.precision == "f32" ? "#define REAL float\n" : "#define REAL double\n";
+    std::string source = job.precision == "f64" ? "#define SCALAR double\n" : "#define SCALAR float\n";
     std::map<std::string, long long> constants{
         {"LENGTH", options.at(CUFFTDX_OPERATOR_SIZE)},
-        {"PER_BLOCK", options.at(CUFFTDX_OPERATOR_FFTS_PER_BLOCK)},
+        {"IS_REAL", is_real(options)},
+        {"FOLDED", is_folded(options)},
+        {"LANES", job.lanes()},
+        {"SLOTS", options.at(CUFFTDX_OPERATOR_FFTS_PER_BLOCK) / job.lanes()},
         {"THREADS", threads_per_fft(fft)},
-        {"ELEMENTS", trait(fft, CUFFTDX_TRAIT_ELEMENTS_PER_THREAD)},
         {"STORAGE", trait(fft, CUFFTDX_TRAIT_STORAGE_SIZE)},
         {"STRIDE", trait(fft, CUFFTDX_TRAIT_STRIDE)}};
     for (auto [name, value] : constants) source += "#define " + name + " " + std::to_string(value) + "\n";
@@ -90,7 +104,7 @@ void add_kernels(nvJitLinkHandle link, const Job& job, cufftdxDescriptor fft, co
 
 std::string link_cubin(const Job& job, const Options& options, const Options& backwards) {
     nvJitLinkHandle link;
-    const char* flags[] = {job.architecture.c_str(), "-lto", "-O3"};
+    const char* flags[] = {job.architecture.c_str(), "-lto", "-O3", "-optimize-unused-variables"};
     size_t size;
     CHECK(nvJitLinkCreate(&link, std::size(flags), flags));
     add_fft(link, options, "forward_fft");
@@ -107,10 +121,12 @@ std::string link_cubin(const Job& job, const Options& options, const Options& ba
 void build(const Job& job, const Options& options) {
     Options backwards = options;
     backwards[CUFFTDX_OPERATOR_DIRECTION] = CUFFTDX_DIRECTION_INVERSE;
+    if (is_real(options)) backwards[CUFFTDX_OPERATOR_TYPE] = CUFFTDX_TYPE_C2R;
     auto forward = describe(options), inverse = describe(backwards);
     long long per_block = options.at(CUFFTDX_OPERATOR_FFTS_PER_BLOCK);
     auto shape = std::to_string(options.at(CUFFTDX_OPERATOR_ELEMENTS_PER_THREAD)) + "x" + std::to_string(per_block);
     auto transposition = "t" + std::to_string(options.at(CUFFTDX_OPERATOR_TRANSPOSITION));
+    if (is_real(options)) transposition += is_folded(options) ? "-folded" : "-normal";
     auto file = shape + "-" + transposition + ".cubin";
     auto path = job.folder + "/" + file;
     if (!std::ifstream(path)) {
@@ -118,42 +134,57 @@ void build(const Job& job, const Options& options) {
         std::ofstream(path, std::ios::binary) << cubin;
     }
     long long shared = std::max(trait(forward, CUFFTDX_TRAIT_SHARED_MEMORY_SIZE), trait(inverse, CUFFTDX_TRAIT_SHARED_MEMORY_SIZE));
-    std::printf("%s/%s,%s,%lld,%lld,%lld\n", shape.c_str(), transposition.c_str(), file.c_str(), threads_per_fft(forward), per_block, shared);
+    long long pair_stride = is_real(options) && !is_folded(options) ? trait(forward, CUFFTDX_TRAIT_STRIDE) : 1;
+    std::printf("%s/%s,%s,%lld,%lld,%lld,%lld\n", shape.c_str(), transposition.c_str(), file.c_str(),
+                threads_per_fft(forward), per_block, shared, pair_stride);
 }
 
-int main(int, char** argv) {
-    std::ifstream kernels(argv[4]);
-    Job job{argv[1], std::string("-arch=sm_") + argv[3], {std::istreambuf_iterator<char>(kernels), {}}, argv[5]};
-    long long length = std::atoll(argv[2]);
-    Options base{
-        {CUFFTDX_OPERATOR_API, CUFFTDX_API_LMEM},
-        {CUFFTDX_OPERATOR_EXECUTION, COMMONDX_EXECUTION_BLOCK},
-        {CUFFTDX_OPERATOR_SIZE, length},
-        {CUFFTDX_OPERATOR_TYPE, CUFFTDX_TYPE_C2C},
-        {CUFFTDX_OPERATOR_DIRECTION, CUFFTDX_DIRECTION_FORWARD},
-        {CUFFTDX_OPERATOR_SM, 10 * std::atoll(argv[3])},
-        {CUFFTDX_OPERATOR_PRECISION, job.precision == "f32" ? COMMONDX_PRECISION_F32 : COMMONDX_PRECISION_F64}};
-
+void build_each_configuration(const Job& job, const Options& base) {
     cufftdxKnobType knobs[] = {CUFFTDX_KNOB_ELEMENTS_PER_THREAD, CUFFTDX_KNOB_TRANSPOSITION};
     size_t count;
     CHECK(cufftdxGetKnobInt64Size(describe(base), 2, knobs, &count));
     std::vector<long long> values(2 * count);
     if (count) CHECK(cufftdxGetKnobInt64s(describe(base), 2, knobs, count, values.data()));
 
-    std::puts("configuration,file,threads_per_fft,ffts_per_block,shared_bytes");
     for (size_t i = 0; i < count; ++i) {
         // Fewer than 8 elements a thread pay only where that keeps short transforms' loads coalesced.
         // The list may end in zeros.
-        if (values[2 * i] < (length > 64 ? 8 : 1)) continue;
+        if (values[2 * i] < (base.at(CUFFTDX_OPERATOR_SIZE) > 64 ? 8 : 1)) continue;
         Options options = base;
         options[CUFFTDX_OPERATOR_ELEMENTS_PER_THREAD] = values[2 * i];
         options[CUFFTDX_OPERATOR_TRANSPOSITION] = values[2 * i + 1];
         auto fft = describe(options);
         long long suggested = trait(fft, CUFFTDX_TRAIT_SUGGESTED_FFTS_PER_BLOCK);
-        for (long long per_block : std::set{suggested, std::max(1LL, 128 / threads_per_fft(fft))}) {
+        std::set tried{suggested};
+        // The normal real mode does twice the folded one's arithmetic, so it gets half the search.
+        if (!is_real(base) || is_folded(base)) tried.insert(job.lanes() * std::max(1LL, 128 / threads_per_fft(fft)));
+        for (long long per_block : tried) {
             options[CUFFTDX_OPERATOR_FFTS_PER_BLOCK] = per_block;
             int supported;
             if (!cufftdxIsSupported(describe(options), &supported) && supported) build(job, options);
         }
+    }
+}
+
+int main(int, char** argv) {
+    std::ifstream kernels(argv[5]);
+    Job job{argv[2], std::string("-arch=sm_") + argv[4], {std::istreambuf_iterator<char>(kernels), {}}, argv[6]};
+    bool real = argv[1] == std::string("real");
+    std::map<std::string, long long> precisions{
+        {"f16", COMMONDX_PRECISION_F16}, {"f32", COMMONDX_PRECISION_F32}, {"f64", COMMONDX_PRECISION_F64}};
+    Options base{
+        {CUFFTDX_OPERATOR_API, CUFFTDX_API_LMEM},
+        {CUFFTDX_OPERATOR_EXECUTION, COMMONDX_EXECUTION_BLOCK},
+        {CUFFTDX_OPERATOR_SIZE, std::atoll(argv[3])},
+        {CUFFTDX_OPERATOR_TYPE, real ? CUFFTDX_TYPE_R2C : CUFFTDX_TYPE_C2C},
+        {CUFFTDX_OPERATOR_DIRECTION, CUFFTDX_DIRECTION_FORWARD},
+        {CUFFTDX_OPERATOR_SM, 10 * std::atoll(argv[4])},
+        {CUFFTDX_OPERATOR_PRECISION, precisions.at(job.precision)}};
+
+    std::puts("configuration,file,threads_per_fft,ffts_per_block,shared_bytes,pair_stride");
+    if (!real) build_each_configuration(job, base);
+    else for (auto mode : {CUFFTDX_REAL_MODE_FOLDED, CUFFTDX_REAL_MODE_NORMAL}) {
+        base[CUFFTDX_OPERATOR_REAL_FFT_OPTIONS] = mode;
+        build_each_configuration(job, base);
     }
 }

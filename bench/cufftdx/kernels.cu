@@ -1,38 +1,117 @@
 // The benchmark's workloads around cuFFTDx's transforms. build.cpp defines the capitalised constants.
-struct __align__(2 * sizeof(REAL)) Point { REAL re, im; };
-
-extern "C" __device__ void forward_fft(Point*, void*), inverse_fft(Point*, void*);
+extern "C" __device__ void forward_fft(void*, void*), inverse_fft(void*, void*);
 extern __shared__ __align__(16) unsigned char shared[];
 
-#define EACH_POINT \
-    _Pragma("unroll") for (unsigned r = 0, at = threadIdx.x; r < ELEMENTS; ++r, at += STRIDE) \
-        if (STRIDE * ELEMENTS == LENGTH || at < LENGTH)
+#if LANES == 2
+// The same part of two signals' points.
+struct Real { unsigned halves; };
+struct __align__(4) Stored { unsigned parts; };
 
-#define KERNEL(name, ...) \
-    extern "C" __launch_bounds__(THREADS * PER_BLOCK) __global__ \
-    void name(const Point* input, Point* output, const Point* operand, unsigned repeats) { \
-        size_t first = (size_t(blockIdx.x) * PER_BLOCK + (PER_BLOCK > 1 ? threadIdx.y : 0)) * LENGTH; \
+__device__ Real operator*(Real a, Real b) {
+    asm("mul.f16x2 %0, %0, %1;" : "+r"(a.halves) : "r"(b.halves));
+    return a;
+}
+__device__ Real operator-(Real a) {
+    asm("neg.f16x2 %0, %0;" : "+r"(a.halves));
+    return a;
+}
+__device__ Real fma(Real a, Real b, Real c) {
+    asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(a.halves) : "r"(b.halves), "r"(c.halves));
+    return a;
+}
+#else
+using Real = SCALAR;
+#endif
+
+struct __align__(2 * sizeof(Real)) Point { Real re, im; };
+
+#if LANES == 2
+// Swaps between two signals' points and their real and imaginary parts.
+__device__ uint2 transpose(unsigned a, unsigned b) { return {__byte_perm(a, b, 0x5410), __byte_perm(a, b, 0x7632)}; }
+
+__device__ void read(Point& to, const Stored* from, unsigned next_row) {
+    uint2 parts = transpose(from[0].parts, from[next_row].parts);
+    to = {{parts.x}, {parts.y}};
+}
+__device__ void write(Point from, Stored* to, unsigned next_row) {
+    uint2 points = transpose(from.re.halves, from.im.halves);
+    to[0] = {points.x}, to[next_row] = {points.y};
+}
+#else
+using Stored = Point;
+template <class T> __device__ void read(T& to, const T* from, unsigned) { to = *from; }
+template <class T> __device__ void write(T from, T* to, unsigned) { *to = from; }
+#endif
+
+// One side of a transform: rows of `length` elements in memory, which threads hold as `Held`.
+template <class Held, class InMemory, unsigned length> struct Side {
+    static __device__ size_t first() {
+        return (size_t(blockIdx.x) * SLOTS + (SLOTS > 1 ? threadIdx.y : 0)) * LANES * length;
+    }
+    template <class Visit> static __device__ void each(Point* x, Visit visit) {
+#pragma unroll
+        for (unsigned r = 0; r * STRIDE < length; ++r) {
+            unsigned at = threadIdx.x + r * STRIDE;
+            if ((r + 1) * STRIDE <= length || at < length) visit(((Held*)x)[r], at);
+        }
+    }
+    static __device__ void load(Point* x, const void* rows) {
+        each(x, [&](Held& held, unsigned at) { read(held, (const InMemory*)rows + first() + at, length); });
+    }
+    static __device__ void store(Point* x, void* rows) {
+        each(x, [&](Held& held, unsigned at) { write(held, (InMemory*)rows + first() + at, length); });
+    }
+};
+
+#if !IS_REAL
+using Samples = Side<Point, Stored, LENGTH>;
+#elif FOLDED
+using Samples = Side<Point, Stored, LENGTH / 2>;
+#else
+using Samples = Side<Real, Real, LENGTH>;
+#endif
+using Bins = Side<Point, Stored, IS_REAL ? LENGTH / 2 + 1 : LENGTH>;
+// What one repeat hands to the next. A real signal's spectrum is packed into as many values as its samples.
+using Carried = Side<Point, Stored, IS_REAL ? LENGTH / 2 : LENGTH>;
+constexpr unsigned NYQUIST = LENGTH / 2 / STRIDE;
+
+#define KERNEL(name, From, To, ...) \
+    extern "C" __launch_bounds__(THREADS * SLOTS) __global__ \
+    void name(const void* input, void* output, const Stored* operand, unsigned repeats) { \
         Point x[STORAGE]; \
-        EACH_POINT x[r] = input[first + at]; \
+        From::load(x, input); \
         __VA_ARGS__; \
-        EACH_POINT output[first + at] = x[r]; \
+        To::store(x, output); \
     }
 
-KERNEL(once, forward_fft(x, shared))
+#define REPEAT(...) \
+    Point scale; \
+    read(scale, operand, 0); \
+    _Pragma("unroll 1") for (unsigned i = 0; i < repeats; ++i) { \
+        __VA_ARGS__; \
+        Carried::each(x, [&](Point& z, unsigned) { z = {z.re * scale.re, z.im * scale.re}; }); \
+    }
 
-KERNEL(inverse, inverse_fft(x, shared))
+KERNEL(once, Samples, Bins, forward_fft(x, shared))
 
-KERNEL(repeated,
-    REAL scale = operand[0].re;
-    _Pragma("unroll 1") for (unsigned i = 0; i < repeats; ++i) {
-        forward_fft(x, shared);
-        EACH_POINT x[r] = {x[r].re * scale, x[r].im * scale};
-    })
+KERNEL(inverse, Bins, Samples, inverse_fft(x, shared))
 
-KERNEL(conv,
+KERNEL(repeated, Samples, Samples, REPEAT(
     forward_fft(x, shared);
-    EACH_POINT {
-        Point z = x[r], h = operand[at];
-        x[r] = {z.re * h.re - z.im * h.im, z.re * h.im + z.im * h.re};
-    }
+    if (IS_REAL && threadIdx.x == 0) x[0].im = x[NYQUIST].re))
+
+#if IS_REAL
+KERNEL(repeated_inverse, Samples, Samples, REPEAT(
+    x[NYQUIST] = {x[0].im, 0};
+    if (threadIdx.x == 0) x[0].im = 0;
+    inverse_fft(x, shared)))
+#endif
+
+KERNEL(conv, Samples, Samples,
+    forward_fft(x, shared);
+    Bins::each(x, [&](Point& z, unsigned at) {
+        Point h;
+        read(h, operand + at, 0);
+        z = {fma(-z.im, h.im, z.re * h.re), fma(z.im, h.re, z.re * h.im)};
+    });
     inverse_fft(x, shared))

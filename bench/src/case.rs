@@ -1,30 +1,60 @@
 //! What is timed, and where its compiled kernels are kept.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
+/// A precision, of complex signals unless it says otherwise.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Precision {
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
     F32,
     F64,
+    F16,
+    F32Real,
+    F64Real,
 }
 
-impl Precision {
+impl Format {
     pub fn name(self) -> &'static str {
-        ["f32", "f64"][self as usize]
+        ["f32", "f64", "f16", "f32-real", "f64-real"][self as usize]
     }
 
-    pub fn value_bytes(self) -> usize {
-        [8, 16][self as usize]
+    pub fn scalar(self) -> &'static str {
+        &self.name()[..3]
+    }
+
+    pub fn is_real(self) -> bool {
+        matches!(self, Self::F32Real | Self::F64Real)
+    }
+
+    pub fn signals_per_fft(self) -> usize {
+        if self == Self::F16 { 2 } else { 1 }
+    }
+
+    pub fn bins(self, size: usize) -> usize {
+        if self.is_real() { size / 2 + 1 } else { size }
+    }
+
+    /// A complex inverse runs the same code as a forward transform, so it is not repeated too.
+    pub fn works(self) -> &'static [Work] {
+        &Work::ALL[..if self.is_real() { 5 } else { 4 }]
+    }
+
+    /// For the same reason, it is there only to show plain `Block`'s error.
+    pub fn our_works(self, plain_block: bool) -> impl Iterator<Item = Work> {
+        self.works().iter().copied().filter(move |work| *work != Work::Inverse || plain_block || self.is_real())
+    }
+
+    fn powers_of_two(self) -> impl Iterator<Item = usize> {
+        [1..=15, 1..=14, 6..=15, 6..=16, 6..=15][self as usize].clone().map(|bits| 1 << bits)
     }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Work {
     /// Load, FFT, store.
     Once,
@@ -34,24 +64,30 @@ pub enum Work {
     Conv,
     /// `Once` in the other direction.
     Inverse,
+    /// `Repeated` in the other direction.
+    RepeatedInverse,
 }
 
 impl Work {
-    #[cfg(feature = "cuda")]
-    pub const ALL: [Self; 4] = [Self::Once, Self::Repeated, Self::Conv, Self::Inverse];
+    pub const ALL: [Self; 5] = [Self::Once, Self::Repeated, Self::Conv, Self::Inverse, Self::RepeatedInverse];
 
     pub fn name(self) -> &'static str {
-        ["once", "repeated", "conv", "inverse"][self as usize]
+        ["once", "repeated", "conv", "inverse", "repeated_inverse"][self as usize]
+    }
+
+    #[cfg(any(test, feature = "cuda"))]
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Repeated | Self::RepeatedInverse)
     }
 }
 
 #[derive(Args)]
 pub struct Cases {
-    /// The lengths to time. By default, every power of two that a block FFT takes.
+    /// The lengths to time. By default, the powers of two that a block FFT takes.
     lengths: Vec<std::num::NonZeroUsize>,
-    /// The precisions to time.
+    /// The signals to time.
     #[arg(long, value_delimiter = ',', default_value = "f32,f64")]
-    precision: Vec<Precision>,
+    format: Vec<Format>,
     /// The GPU's compute capability times ten.
     #[arg(long, default_value_t = 90)]
     pub sm: u32,
@@ -61,7 +97,7 @@ pub struct Cases {
 }
 
 pub struct Case {
-    pub precision: Precision,
+    pub format: Format,
     pub size: usize,
     /// Each has a `LISTING` and the cubins that it names.
     pub ours: PathBuf,
@@ -69,19 +105,21 @@ pub struct Case {
 }
 
 impl Cases {
-    pub fn list(&self) -> Vec<Case> {
+    pub fn list(&self) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
-        for &precision in &self.precision {
+        for &format in &self.format {
             let mut sizes: Vec<_> = self.lengths.iter().map(|length| length.get()).collect();
             if sizes.is_empty() {
-                sizes.extend((1..=[15, 14][precision as usize]).map(|bits| 1 << bits));
+                sizes.extend(format.powers_of_two());
             }
-            cases.extend(sizes.into_iter().map(|size| {
-                let folder = |who| self.cache.join(format!("sm{}/{who}/{}-{size}", self.sm, precision.name()));
-                Case { precision, size, ours: folder("fftdx"), cufftdx: folder("cufftdx") }
-            }));
+            for size in sizes {
+                let listed = matches!(format, Format::F32 | Format::F64) || format.powers_of_two().any(|n| n == size);
+                ensure!(listed, "{} is timed only at the powers of two from 64 up, not at {size}", format.name());
+                let folder = |who| self.cache.join(format!("sm{}/{who}/{}-{size}", self.sm, format.name()));
+                cases.push(Case { format, size, ours: folder("fftdx"), cufftdx: folder("cufftdx") });
+            }
         }
-        cases
+        Ok(cases)
     }
 }
 
@@ -97,6 +135,9 @@ pub struct Compiled {
     pub threads_per_fft: u32,
     pub ffts_per_block: u32,
     pub shared_bytes: u32,
+    /// How far apart the two samples of a real signal are that share a register, if they are not neighbours.
+    #[serde(default)]
+    pub pair_stride: Option<usize>,
     #[serde(default)]
     pub suffix: String,
 }

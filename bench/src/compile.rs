@@ -1,19 +1,15 @@
 //! Compiles each contestant's configurations to cubins.
 
-use crate::case::{Case, Cases, Compiled, LISTING, PLAIN_BLOCK};
+use crate::candidates;
+use crate::case::{Case, Cases, Compiled, Format, LISTING, PLAIN_BLOCK};
 use anyhow::{Context, Result, ensure};
-use fftdx::internal::{Plan, Request};
-use fftdx::{AUTO, Architecture, Sm75, Sm80, Sm86, Sm90};
 use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-/// Lengths other than powers of two have dozens of configurations. The cost model picks this many.
-const CHEAPEST_PLANS: usize = 5;
-
 pub fn all(cases: &Cases, cufftdx_builder: &Path) -> Result<()> {
-    let list = cases.list();
+    let list = cases.list()?;
     let mut kernels = fftdx_build::Kernels::new().sm(cases.sm);
     for case in &list {
         fs::create_dir_all(&case.ours)?;
@@ -34,59 +30,32 @@ pub fn all(cases: &Cases, cufftdx_builder: &Path) -> Result<()> {
 }
 
 fn module_name(case: &Case) -> String {
-    format!("{}_{}", case.precision.name(), case.size)
+    format!("{}-{}", case.format.name(), case.size)
 }
 
 /// Lists the configurations worth timing, and returns the source that declares their kernels.
 fn write_listing(case: &Case, sm: u32) -> Result<String> {
-    let (size, real) = (case.size, case.precision.name());
-    let max_shared_bytes = match sm {
-        75 => Sm75::MAX_SHARED_BYTES,
-        80 => Sm80::MAX_SHARED_BYTES,
-        90 | 100 => Sm90::MAX_SHARED_BYTES,
-        _ => Sm86::MAX_SHARED_BYTES,
-    };
-    let value_bytes = case.precision.value_bytes();
-    let plan = |elements_per_thread, ffts_per_block| {
-        let sm = sm as usize;
-        Plan::block(Request { size, value_bytes, elements_per_thread, ffts_per_block, sm, max_shared_bytes }).ok()
-    };
-
-    let mut plans = Vec::from_iter(plan(AUTO, AUTO));
-    // The same range as cuFFTDx is searched over. 64 `f64` values overflow a thread's registers.
-    let range = (if size > 64 { 8 } else { 2 })..=512 / value_bytes;
-    let mut candidates = Vec::new();
-    if (size as u32).is_power_of_two() {
-        let block_threads: &[usize] = if size < 64 { &[128] } else { &[64, 128, 256] };
-        for elements in range.filter(|elements| size.is_multiple_of(*elements)) {
-            candidates.extend(block_threads.iter().map(|threads| plan(elements, (threads * elements / size).max(1))));
-        }
-    } else {
-        candidates.extend(range.map(|elements| plan(elements, AUTO)).filter(Option::is_some));
-        candidates.sort_by_key(|plan| plan.map(|plan| plan.cost));
-        candidates.truncate(CHEAPEST_PLANS);
-    }
-    let shape = |plan: &Plan| (plan.elements_per_thread, plan.ffts_per_block);
-    for candidate in candidates {
-        plans.extend(candidate.filter(|new| !plans.iter().any(|old| shape(old) == shape(new))));
-    }
-
-    let mut source = format!("{}\nmultiplication!({size}, {real});\n", include_str!("workloads.rs"));
+    let (size, format, scalar) = (case.size, case.format, case.format.scalar());
+    let (precision, widened) = if format == Format::F16 { ("Pair<f16>", "f32") } else { (scalar, scalar) };
+    let mut source = include_str!("workloads.rs").to_owned();
+    source += &format!("\nmultiplication!({}, {scalar}, {widened});\n", format.bins(size));
     let mut listing = csv::Writer::from_path(case.ours.join(LISTING))?;
-    for (index, plan) in plans.iter().enumerate() {
-        let (elements, ffts) = (plan.elements_per_thread, plan.ffts_per_block);
-        let suffix = format!("_{elements}x{ffts}");
-        let (configuration, block, inverse) = match index {
-            0 => (format!("{PLAIN_BLOCK} {elements}x{ffts}"), format!("Block<0, 0, fftdx::Sm{sm}>"), "inverse"),
-            _ => (format!("{elements}x{ffts}"), format!("Block<{elements}, {ffts}, fftdx::Sm{sm}>"), ""),
-        };
-        source += &format!("workloads!({suffix}: {size}, {real}, {block}: once repeated conv {inverse});\n");
+    for (index, plan) in candidates::plans(format, size, sm).iter().enumerate() {
+        let (elements, slots) = (plan.elements_per_thread, plan.ffts_per_block);
+        let (plain, suffix) = (index == 0, format!("_{elements}x{slots}"));
+        let (name, block) = if plain { (PLAIN_BLOCK, "0, 0".into()) } else { ("", format!("{elements}, {slots}")) };
+        let (kind, works) = (if format.is_real() { "RealFft" } else { "Fft" }, format.our_works(plain));
+        source += &format!(
+            "workloads!({suffix}: {kind}<{size}, Forward, {precision}, Block<{block}, fftdx::Sm{sm}>>: {});\n",
+            Vec::from_iter(works.map(|work| work.name())).join(" ")
+        );
         listing.serialize(Compiled {
-            configuration,
+            configuration: format!("{name} {elements}x{slots}").trim().into(),
             file: "kernels.cubin".into(),
             threads_per_fft: plan.threads_per_fft as u32,
-            ffts_per_block: ffts as u32,
-            shared_bytes: (plan.exchange_bytes * ffts) as u32,
+            ffts_per_block: (slots * format.signals_per_fft()) as u32,
+            shared_bytes: (plan.exchange_bytes * slots) as u32,
+            pair_stride: None,
             suffix,
         })?;
     }
@@ -112,7 +81,8 @@ fn link_cufftdx(case: &Case, sm: u32, builder: &Path) -> Result<()> {
     eprintln!("linking cuFFTDx's kernels for {}", module_name(case));
     fs::create_dir_all(&case.cufftdx)?;
     let mut command = Command::new(builder);
-    command.args([case.precision.name(), &case.size.to_string(), &sm.to_string()]);
+    let kind = if case.format.is_real() { "real" } else { "complex" };
+    command.args([kind, case.format.scalar(), &case.size.to_string(), &sm.to_string()]);
     command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/cufftdx/kernels.cu")).arg(&case.cufftdx);
     let output = command.output().with_context(|| format!("starting {}", builder.display()))?;
     ensure!(output.status.success(), "{}: {}", module_name(case), String::from_utf8_lossy(&output.stderr));

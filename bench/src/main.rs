@@ -1,7 +1,10 @@
 //! Times fftdx beside cuFFTDx, cuFFT and a copy. `./x bench` runs the three steps in turn.
 
+mod candidates;
 mod case;
 mod compile;
+#[cfg(any(test, feature = "cuda"))]
+mod expected;
 #[cfg(feature = "cuda")]
 mod measure;
 mod plot;

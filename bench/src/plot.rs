@@ -1,6 +1,6 @@
-//! The results as a picture: throughput against length, for each workload and precision.
+//! The results as a picture: throughput against length, for each workload and format.
 
-use crate::case::{Precision, Work};
+use crate::case::{Format, Work};
 use crate::results::{Comparison, Comparisons, Row, SHORTEST_IN_MEAN};
 use anyhow::Result;
 use plotters::coord::Shift;
@@ -17,17 +17,19 @@ const CONTESTANTS: [Contestant; 4] = [
 ];
 
 pub fn draw(comparisons: &Comparisons, svg: &Path) -> Result<()> {
-    let picture = SVGBackend::new(svg, (1260, 680)).into_drawing_area();
+    let mut formats: Vec<Format> = comparisons.keys().map(|key| key.0).collect();
+    formats.dedup();
+    let picture = SVGBackend::new(svg, (1260, 340 * formats.len() as u32)).into_drawing_area();
     picture.fill(&WHITE)?;
     // The very short transforms would flatten the rest.
     let shortest = if comparisons.keys().any(|key| key.2 > SHORTEST_IN_MEAN) { SHORTEST_IN_MEAN } else { 0 };
     let works =
         [(Work::Repeated, "FFT in registers"), (Work::Conv, "fused convolution"), (Work::Once, "load, FFT, store")];
-    for (panels, precision) in picture.split_evenly((2, 3)).chunks(3).zip([Precision::F32, Precision::F64]) {
+    for (panels, format) in picture.split_evenly((formats.len(), 3)).chunks(3).zip(formats) {
         for (panel, (work, title)) in panels.iter().zip(works) {
             let cases =
-                comparisons.range((work, precision, shortest)..(work, precision, usize::MAX)).map(|(_, best)| best);
-            draw_panel(panel, &format!("{title}, {}", precision.name()), &cases.collect::<Vec<_>>())?;
+                comparisons.range((format, work, shortest)..(format, work, usize::MAX)).map(|(_, best)| best);
+            draw_panel(panel, &format!("{title}, {}", format.name()), &cases.collect::<Vec<_>>())?;
         }
     }
     Ok(picture.present()?)

@@ -1,6 +1,6 @@
 //! The rows of the CSV, and each contestant's best among them.
 
-use crate::case::{PLAIN_BLOCK, Precision, Work};
+use crate::case::{PLAIN_BLOCK, Format, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,13 +21,13 @@ pub struct Row {
     pub who: Who,
     pub configuration: String,
     pub work: Work,
-    pub precision: Precision,
+    pub format: Format,
     pub n: usize,
     pub ns_per_1024_points: f64,
     pub relative_l2_error: f64,
 }
 
-/// The fastest row of each contestant, for one workload, precision and length.
+/// The fastest row of each contestant, for one format, workload and length.
 #[derive(Default)]
 pub struct Comparison {
     pub copy: Option<Row>,
@@ -37,7 +37,7 @@ pub struct Comparison {
     pub plain_block: Option<Row>,
 }
 
-pub type Comparisons = BTreeMap<(Work, Precision, usize), Comparison>;
+pub type Comparisons = BTreeMap<(Format, Work, usize), Comparison>;
 
 impl Comparison {
     /// How many times faster than the better peer we are.
@@ -50,7 +50,7 @@ impl Comparison {
 pub fn compare(rows: &[Row]) -> Comparisons {
     let mut comparisons = Comparisons::new();
     for row in rows {
-        let comparison = comparisons.entry((row.work, row.precision, row.n)).or_default();
+        let comparison = comparisons.entry((row.format, row.work, row.n)).or_default();
         if row.configuration.starts_with(PLAIN_BLOCK) {
             comparison.plain_block = Some(row.clone());
         }
@@ -73,14 +73,14 @@ mod tests {
 
     #[test]
     fn our_best_meets_the_better_peers_best() {
-        let text = "who,configuration,work,precision,n,ns_per_1024_points,relative_l2_error\n\
+        let text = "who,configuration,work,format,n,ns_per_1024_points,relative_l2_error\n\
             cufft,,once,f32,64,7,1e-7\ncufftdx,8x4/t4,once,f32,64,9,1e-7\ncufftdx,8x8/t4,once,f32,64,6,1e-7\n\
             fftdx,Block 8x16,once,f32,64,5,1e-7\nfftdx,8x8,once,f32,64,4,1e-7\nfftdx,8x8,conv,f32,64,1,1e-7\n";
         let rows: Vec<Row> = csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
         let comparisons = compare(&rows);
-        let once = &comparisons[&(Work::Once, Precision::F32, 64)];
+        let once = &comparisons[&(Format::F32, Work::Once, 64)];
         assert_eq!(once.speed_up(), Some(1.5));
         assert_eq!(once.plain_block.as_ref().unwrap().ns_per_1024_points, 5.0);
-        assert_eq!(comparisons[&(Work::Conv, Precision::F32, 64)].speed_up(), None);
+        assert_eq!(comparisons[&(Format::F32, Work::Conv, 64)].speed_up(), None);
     }
 }

@@ -4,7 +4,9 @@ use crate::case::{PLAIN_BLOCK, Work};
 use crate::results::{Comparisons, Row, SHORTEST_IN_MEAN};
 
 pub fn markdown(comparisons: &Comparisons) -> String {
-    [Work::Once, Work::Repeated, Work::Conv].map(|work| times(comparisons, work)).concat() + &errors(comparisons)
+    let has_real = comparisons.keys().any(|key| key.0.is_real());
+    let works = &Work::ALL[..if has_real { 5 } else { 3 }];
+    works.iter().map(|work| times(comparisons, *work)).collect::<String>() + &errors(comparisons)
 }
 
 fn times(comparisons: &Comparisons, work: Work) -> String {
@@ -15,11 +17,11 @@ fn times(comparisons: &Comparisons, work: Work) -> String {
     let mut text = format!("### `{}`\n\n", work.name());
     text += &header(&["size", "copy", "cuFFT", "cuFFTDx", "fftdx", "plain `Block`", "speed-up"]);
     let mut speed_ups = [Vec::new(), Vec::new()];
-    for ((_, precision, size), best) in comparisons.iter().filter(|(key, _)| key.0 == work) {
+    for ((format, _, size), best) in comparisons.iter().filter(|(key, _)| key.1 == work) {
         let rows = [&best.copy, &best.cufft, &best.cufftdx, &best.fftdx, &best.plain_block];
         let cells = rows.map(|row| row.as_ref().map_or(String::new(), time)).join(" | ");
         let speed_up = best.speed_up().map_or(String::new(), |ratio| format!("{ratio:.3}"));
-        text += &format!("| {} {size} | {cells} | {speed_up} |\n", precision.name());
+        text += &format!("| {} {size} | {cells} | {speed_up} |\n", format.name());
         speed_ups[usize::from(!(*size as u32).is_power_of_two())]
             .extend(best.speed_up().filter(|_| *size >= SHORTEST_IN_MEAN));
     }
@@ -34,11 +36,11 @@ fn times(comparisons: &Comparisons, work: Work) -> String {
 fn errors(comparisons: &Comparisons) -> String {
     let mut text = "### Relative L2 error\n\n".to_owned();
     text += &header(&["size", "cuFFTDx forward", "plain `Block` forward", "cuFFTDx inverse", "plain `Block` inverse"]);
-    for ((_, precision, size), forward) in comparisons.iter().filter(|(key, _)| key.0 == Work::Once) {
-        let Some(inverse) = comparisons.get(&(Work::Inverse, *precision, *size)) else { continue };
+    for ((format, _, size), forward) in comparisons.iter().filter(|(key, _)| key.1 == Work::Once) {
+        let Some(inverse) = comparisons.get(&(*format, Work::Inverse, *size)) else { continue };
         let rows = [&forward.cufftdx, &forward.plain_block, &inverse.cufftdx, &inverse.plain_block];
         let cells = rows.map(|row| row.as_ref().map_or(String::new(), |row| format!("{:.2e}", row.relative_l2_error)));
-        text += &format!("| {} {size} | {} |\n", precision.name(), cells.join(" | "));
+        text += &format!("| {} {size} | {} |\n", format.name(), cells.join(" | "));
     }
     text
 }

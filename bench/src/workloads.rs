@@ -1,58 +1,82 @@
 //! Our side of the benchmark, compiled for the GPU. `cufftdx/kernels.cu` is the peer's.
 
-/// Declares workloads of one configuration. All have the same parameters.
+/// Declares workloads of one forward transform. All have the same parameters.
 macro_rules! workloads {
-    ($suffix:ident: $size:literal, $real:ty, $block:ty: $($work:ident)*) => {
+    ($suffix:ident: $transform:ty: $($work:ident)*) => {
         mod $suffix {
             use fftdx::prelude::*;
 
-            type F = Fft<$size, Forward, $real, $block>;
-            type Rows = Batch<Complex<$real>, $size>;
-            type Operand = Array<Complex<$real>, $size>;
+            type F = $transform;
+            type Back = <F as Transform>::Opposite;
+            type Samples = Batch<<F as Transform>::InputElement, { F::INPUT_LEN }>;
+            type Bins = Batch<<F as Transform>::OutputElement, { F::OUTPUT_LEN }>;
+            type Operand = Array<<F as Transform>::OutputElement, { F::OUTPUT_LEN }>;
 
-            $(
-                #[kernel(name = concat!(stringify!($work), stringify!($suffix)))]
-                pub fn $work(cx: Context<F>, input: &Rows, output: &mut Rows, _operand: &Operand, _repeats: u32) {
-                    let mut regs = F::load(input, cx);
-                    workloads!($work(regs, cx, _operand, _repeats));
-                    F::store(&regs, output, cx);
+            $(workloads!($work $suffix);)*
+        }
+    };
+    (@kernel $work:ident $suffix:ident: $From:ident $from:ident => $To:ident $to:ident,
+        |$regs:ident, $cx:ident, $operand:ident, $repeats:ident| $body:expr) => {
+        #[kernel(name = concat!(stringify!($work), stringify!($suffix)))]
+        pub fn $work($cx: Context<F>, input: &$from, output: &mut $to, $operand: &Operand, $repeats: u32) {
+            let mut $regs = [Complex::default(); F::STORAGE_SIZE];
+            $regs.copy_from_slice(&$From::load(input, $cx));
+            $body;
+            $To::store(&$regs, output, $cx);
+        }
+    };
+    (once $suffix:ident) => {
+        workloads!(@kernel once $suffix: F Samples => F Bins, |regs, cx, _a, _b| F::execute(&mut regs, cx));
+    };
+    (inverse $suffix:ident) => {
+        workloads!(@kernel inverse $suffix: Back Bins => Back Samples, |regs, cx, _a, _b| Back::execute(&mut regs, cx));
+    };
+    // A real signal's spectrum becomes the next one's samples, with its Nyquist bin packed into bin 0.
+    (repeated $suffix:ident) => {
+        workloads!(@kernel repeated $suffix: F Samples => Back Samples, |regs, cx, scale, repeats| {
+            let scale = splat::<<F as Transform>::Real>(scale.read(0)).re;
+            for _ in 0..repeats {
+                F::execute(&mut regs, cx);
+                if F::OUTPUT_LEN < F::SIZE && cx.thread() == 0 {
+                    regs[0].im = regs[F::STORAGE_SIZE - 1].re;
                 }
-            )*
-        }
+                F::for_each_input(&mut regs, cx, |_, value| *value *= scale);
+            }
+        });
     };
-    (once($regs:ident, $cx:ident, $($unused:tt)*)) => {
-        F::execute(&mut $regs, $cx)
+    (repeated_inverse $suffix:ident) => {
+        workloads!(@kernel repeated_inverse $suffix: F Samples => Back Samples, |regs, cx, scale, repeats| {
+            let scale = scale.read(0).re;
+            for _ in 0..repeats {
+                regs[F::STORAGE_SIZE - 1].re = regs[0].im;
+                Back::execute(&mut regs, cx);
+                F::for_each_input(&mut regs, cx, |_, value| *value *= scale);
+            }
+        });
     };
-    (inverse($regs:ident, $cx:ident, $($unused:tt)*)) => {
-        <F as Transform>::Opposite::execute(&mut $regs, $cx)
-    };
-    (repeated($regs:ident, $cx:ident, $scale:ident, $repeats:ident)) => {
-        let scale = $scale.read(0).re;
-        for _ in 0..$repeats {
-            F::execute(&mut $regs, $cx);
-            F::for_each(&mut $regs, $cx, |_, value| *value *= scale);
-        }
-    };
-    (conv($regs:ident, $cx:ident, $gains:ident, $unused:ident)) => {
-        F::execute(&mut $regs, $cx);
-        F::for_each(&mut $regs, $cx, |bin, value| *value = multiply(*value, $gains.read(bin)));
-        <F as Transform>::Opposite::execute(&mut $regs, $cx)
+    (conv $suffix:ident) => {
+        workloads!(@kernel conv $suffix: F Samples => Back Samples, |regs, cx, gains, _repeats| {
+            F::execute(&mut regs, cx);
+            F::for_each_output(&mut regs, cx, |bin, value| *value = multiply(*value, splat(gains.read(bin))));
+            Back::execute(&mut regs, cx)
+        });
     };
 }
 
 /// Declares the kernel between cuFFT's two transforms.
 macro_rules! multiplication {
-    ($size:literal, $real:ty) => {
-        use fftdx::prelude::*;
+    ($bins:literal, $scalar:ty, $real:ty) => {
+        use fftdx::{Stored, prelude::*};
 
         #[kernel]
         fn multiplication(
             cx: Context<Threads<256>>,
-            data: &mut Global<Complex<$real>>,
-            gains: &Array<Complex<$real>, $size>,
+            data: &mut Global<Complex<$scalar>>,
+            gains: &Array<Complex<$scalar>, $bins>,
         ) {
             if let Some(value) = data.get(cx.item()) {
-                data.write(cx.item(), multiply(value, gains.read(cx.item() % $size)));
+                let [value, gain] = [value, gains.read(cx.item() % $bins)].map(Stored::<$real>::widen);
+                data.write(cx.item(), Stored::<$real>::narrow(multiply(value, gain)));
             }
         }
     };
@@ -60,18 +84,50 @@ macro_rules! multiplication {
 
 #[cfg(test)]
 mod tests {
+    use crate::case::{Format, Work};
+    use crate::expected::Problem;
+    use fftdx::{Float, Kernel, Point};
     use fftdx_host::{Device, Ptx, validate};
 
-    workloads!(plain: 64, f64, Block: once inverse repeated conv);
-    multiplication!(64, f64);
+    workloads!(complex: Fft<64, Forward, f64, Block>: once inverse repeated conv);
+    workloads!(half: Fft<64, Forward, Pair<f16>, Block>: once inverse repeated conv);
+    workloads!(real: RealFft<64, Forward, f64, Block>: once inverse repeated repeated_inverse conv);
+    multiplication!(64, f16, f32);
+
+    type Parameters<T, P, Q, const A: usize, const B: usize, const BINS: usize> =
+        (&'static Batch<P, A>, &'static mut Batch<Q, B>, &'static Array<Complex<T>, BINS>, u32);
+
+    fn check<K, T: Float, P: Point<T>, Q: Point<T>, const A: usize, const B: usize, const BINS: usize>(
+        format: Format,
+        work: Work,
+    ) where
+        K: Kernel<Parameters = Parameters<T, P, Q, A, B, BINS>>,
+    {
+        let (device, problem) = (Device::emulator(), Problem::<T>::new(format, 64));
+        let mut numbers = validate::random_real::<T>(3 * A * P::PARTS, 1);
+        if work == Work::Inverse {
+            problem.make_spectra(&mut numbers);
+        }
+        let element = |parts: &[T]| P::from_complex(Complex::new(parts[0], parts[P::PARTS - 1]));
+        let input = device.upload(&Vec::from_iter(numbers.chunks(P::PARTS).map(element))).unwrap();
+        let (operand, mut output) = (device.upload(&problem.operand(work)).unwrap(), device.allocate(3 * B).unwrap());
+        let repeats = crate::expected::REPEATS as u32;
+        device.load::<K>(Ptx::NONE).unwrap().launch(3, (&input, &mut output, &operand, repeats)).unwrap();
+        let parts = |value: Q| [value.to_complex().re, value.to_complex().im].into_iter().take(Q::PARTS);
+        let output: Vec<T> = output.download().unwrap().into_iter().flat_map(parts).collect();
+        problem.check(work, &output, &problem.expected(work, &numbers, 1)).unwrap();
+    }
 
     #[test]
-    fn five_unitary_transforms_equal_one() {
-        let (device, signal) = (Device::emulator(), validate::random::<f64>(64, 1));
-        let (input, mut output) = (device.upload(&signal).unwrap(), device.allocate(64).unwrap());
-        let scale = device.upload(&[Complex::new(0.125, 0.0); 64]).unwrap();
-        device.load::<plain::repeated>(Ptx::NONE).unwrap().launch(1, (&input, &mut output, &scale, 5)).unwrap();
-        let expected: Vec<_> = validate::reference::<Forward, _>(&signal, 64).iter().map(|bin| bin / 8.0).collect();
-        validate::check(&output.download().unwrap(), &expected, 2e-15).unwrap();
+    fn each_workload_gives_what_the_harness_expects() {
+        macro_rules! check_each {
+            ($module:ident $format:ident: $($kernel:ident $work:ident),*) => {
+                $(check::<$module::$kernel, _, _, _, _, _, _>(Format::$format, Work::$work);)*
+            };
+        }
+        check_each!(complex F64: once Once, inverse Inverse, repeated Repeated, conv Conv);
+        check_each!(half F16: once Once, inverse Inverse, repeated Repeated, conv Conv);
+        check_each!(real F64Real: once Once, inverse Inverse, repeated Repeated, conv Conv);
+        check_each!(real F64Real: repeated_inverse RepeatedInverse);
     }
 }

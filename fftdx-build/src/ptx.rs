@@ -1,4 +1,4 @@
-//! Adds to the PTX what neither Rust compiler can say: launch bounds, and the shared-memory array.
+//! Adds to the PTX what neither Rust compiler can say: launch bounds, the shared-memory array, and what `bf16` needs.
 
 const ENTRY: &str = ".visible .entry ";
 /// Starts the comment in which a kernel states its launch shape.
@@ -18,6 +18,9 @@ pub fn finish(ptx: &str) -> Option<String> {
             Some(bounded) => (finished, found) = (finished + &bounded, true),
             None => finished += entry,
         }
+    }
+    if finished.contains(".bf16") {
+        finished = finished.replacen(".target sm_75", ".target sm_80", 1);
     }
     found.then_some(finished)
 }
@@ -49,6 +52,12 @@ mod tests {
              .visible .entry ours(\n.param .u64 a\n)\n{manifest}\n.reqntid 16, 8, 1\n.minnctapersm 3\n{{\n\n}}\n"
         );
         assert_eq!(finished, Some(expected));
+    }
+
+    #[test]
+    fn raises_the_target_for_bf16() {
+        let entry = ".visible .entry ours()\n{\n// fftdx block_x=1 block_y=1 min_blocks_per_sm=1\nneg.bf16x2 a, b;\n}\n";
+        assert!(finish(&format!("{HEADER}{entry}")).unwrap().contains(".target sm_80\n"));
     }
 
     #[test]

@@ -1,26 +1,35 @@
 //! Checks a kernel's results against an FFT in `f64`.
 
 use crate::Error;
-use fftdx::{Complex, Direction, Precision};
+use fftdx::{Complex, Direction, Float, Point};
 use rustfft::{FftDirection, FftPlanner};
 
 /// `len` values with both parts uniform between -1 and 1, the same for the same `seed`.
-pub fn random<T: Precision>(len: usize, seed: u64) -> Vec<Complex<T>> {
-    let mut generator = fastrand::Rng::with_seed(seed);
-    let mut part = || T::from_f64(2.0 * generator.f64() - 1.0);
+pub fn random<T: Float>(len: usize, seed: u64) -> Vec<Complex<T>> {
+    let mut part = uniform(seed);
     (0..len).map(|_| Complex::new(part(), part())).collect()
 }
 
-/// The same values in `f64`.
-pub fn widen<T: Precision>(values: &[Complex<T>]) -> Vec<Complex<f64>> {
-    values.iter().map(|value| Complex::new(value.re.into(), value.im.into())).collect()
+/// As [`random`], but real.
+pub fn random_real<T: Float>(len: usize, seed: u64) -> Vec<T> {
+    std::iter::repeat_with(uniform(seed)).take(len).collect()
+}
+
+fn uniform<T: Float>(seed: u64) -> impl FnMut() -> T {
+    let mut generator = fastrand::Rng::with_seed(seed);
+    move || T::from_f64(2.0 * generator.f64() - 1.0)
+}
+
+/// The same real or complex values, as complex ones in `f64`.
+pub fn widen<T: Float>(values: &[impl Point<T>]) -> Vec<Complex<f64>> {
+    values.iter().map(|value| value.to_complex()).map(|value| Complex::new(value.re.into(), value.im.into())).collect()
 }
 
 /// The transform of each `size` values of `signals`, in the direction and norm `D`, by `rustfft` in `f64`.
 ///
 /// # Panics
 /// If `signals` is not a whole number of rows.
-pub fn reference<D: Direction, T: Precision>(signals: &[Complex<T>], size: usize) -> Vec<Complex<f64>> {
+pub fn reference<D: Direction, T: Float>(signals: &[impl Point<T>], size: usize) -> Vec<Complex<f64>> {
     assert!(signals.len().is_multiple_of(size), "{} values are not rows of {size}", signals.len());
     let direction = if D::IS_INVERSE { FftDirection::Inverse } else { FftDirection::Forward };
     let scale = (size as f64).powf(-0.5 * f64::from(D::SCALING));
@@ -36,7 +45,7 @@ fn transform(mut signals: Vec<Complex<f64>>, size: usize, direction: FftDirectio
 }
 
 /// The relative L2 error `‖values - expected‖ / ‖expected‖`, if it is at most `tolerance`. A NaN never passes.
-pub fn check<T: Precision>(values: &[Complex<T>], expected: &[Complex<f64>], tolerance: f64) -> Result<f64, Error> {
+pub fn check<T: Float>(values: &[impl Point<T>], expected: &[Complex<f64>], tolerance: f64) -> Result<f64, Error> {
     if values.len() != expected.len() {
         return Err(Error::LengthMismatch { len: values.len(), expected: expected.len() });
     }

@@ -1,5 +1,6 @@
 //! The types that cross between host and GPU.
 
+use half::{bf16, f16};
 use num_complex::Complex;
 
 mod sealed {
@@ -30,8 +31,9 @@ macro_rules! elements {
     )*};
 }
 elements!(1 u8, 2 i8, 3 u16, 4 i16, 5 u32, 6 i32, 7 u64, 8 i64, 9 usize, 10 f32, 11 f64);
+elements!(12 f16, 13 bf16, 14 crate::Pair<f16>, 15 crate::Pair<bf16>);
 
-impl<T: crate::Precision> sealed::Sealed for Complex<T> {}
-impl<T: crate::Precision> Element for Complex<T> {
+impl<T: crate::Number> sealed::Sealed for Complex<T> {}
+impl<T: crate::Number> Element for Complex<T> {
     const TAG: u8 = 0x80 | T::TAG;
 }

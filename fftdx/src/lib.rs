@@ -47,6 +47,7 @@ mod execution;
 mod factors;
 mod kernel;
 mod message;
+mod number;
 #[doc(hidden)]
 mod plan;
 mod precision;
@@ -57,19 +58,20 @@ pub use architecture::{Architecture, Sm75, Sm80, Sm86, Sm89, Sm90, Sm100, Sm120}
 pub use element::Element;
 pub use factors::next_fast_len;
 pub use fftdx_macros::kernel;
+pub use half::{bf16, f16};
 pub use kernel::{AnyLength, Array, AtLeast, Batch, Extent, Global, PerItem};
 pub use kernel::{BlockShape, Context, Kernel, Shape, Shared, Threads};
 pub use num_complex::Complex;
+pub use number::{Float, Number, Point, Stored};
 pub use plan::AUTO;
-pub use precision::{Precision, multiply};
-pub use transform::norm;
-pub use transform::{Block, Direction, Execution, Fft, Forward, Inverse, Thread};
-pub use transform::{InShared, Registers, Storage, Transform};
+pub use precision::{Pair, Precision, multiply, splat};
+pub use transform::{Block, Direction, Execution, Forward, Inverse, Thread, layout, norm};
+pub use transform::{Dct, Dst, Fft, InShared, RealFft, Registers, Storage, Transform};
 
 /// What most kernels need.
 pub mod prelude {
-    pub use crate::{Array, Batch, Complex, Context, Global, InShared, Shared, Threads, kernel, multiply};
-    pub use crate::{Block, Fft, Forward, Inverse, Thread, Transform};
+    pub use crate::{Array, Batch, Complex, Context, Global, InShared, Shared, Threads, kernel, multiply, splat};
+    pub use crate::{Block, Dct, Dst, Fft, Forward, Inverse, Pair, RealFft, Thread, Transform, bf16, f16};
 }
 
 /// For the other fftdx crates of the same version only. It may change in any release.
@@ -83,9 +85,9 @@ pub mod internal {
     #[cfg(not(target_os = "cuda"))]
     pub use crate::device::{Emulator, Scope, Site};
     #[cfg(feature = "run-time-plans")]
-    pub use crate::execution::RunTimeFft;
+    pub use crate::execution::RunTimeTransform;
     pub use crate::kernel::{Parameter, Word, add_array, shape_of, signature};
-    pub use crate::plan::{Plan, Request, Route};
+    pub use crate::plan::{Bins, Kind, Plan, Recipe, Request, Route, Side};
     #[cfg(feature = "rust-cuda")]
     pub use {cuda_std, fftdx_macros::export_as};
 

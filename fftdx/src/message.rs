@@ -2,10 +2,17 @@
 
 /// Stops const evaluation with a sentence made of string literals and `{number}` parts.
 macro_rules! refuse {
-    ($($part:tt)*) => {{
-        let mut message = $crate::message::Message::EMPTY;
+    ($($part:tt)*) => {
+        $crate::message::append!($crate::message::Message::EMPTY => $($part)*).fail()
+    };
+}
+
+/// A message with more such parts.
+macro_rules! append {
+    ($start:expr => $($part:tt)*) => {{
+        let mut message = $start;
         $($crate::message::refuse_part!(message $part);)*
-        message.fail()
+        message
     }};
 }
 
@@ -18,7 +25,7 @@ macro_rules! refuse_part {
     };
 }
 
-pub(crate) use {refuse, refuse_part};
+pub(crate) use {append, refuse, refuse_part};
 
 pub struct Message {
     bytes: [u8; 320],

@@ -1,16 +1,17 @@
 //! The data, the clock and the check that all contestants share.
 
 use super::succeed;
-use crate::case::{Case, Precision, Work};
+use crate::case::{Format, Work};
+use crate::expected::{Problem, REPEATS};
 use crate::results::{Row, Who};
-use anyhow::{Context, Result};
-use fftdx::{Complex, Forward, Inverse};
+use anyhow::{Context, Result, ensure};
+use fftdx::{Complex, Float};
 use fftdx_host::cust::sys;
 use fftdx_host::{Buffer, Device, validate};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ptr;
 
-/// Four unitary FFTs are the identity, so this many equal one.
-pub const REPEATS: u64 = 101;
 /// Each of input and output: ten times an H100's L2 cache.
 const BUFFER_BYTES: usize = 512 << 20;
 const WARM_UPS: usize = 3;
@@ -18,77 +19,53 @@ const TIMED_LAUNCHES: usize = 11;
 /// Enough for an error to be known within half a percent.
 const POINTS_PER_SAMPLE: usize = 1 << 15;
 
-pub trait Real: fftdx::Precision {
-    const PRECISION: Precision;
-    /// A result further off is wrong, not inaccurate.
-    const TOLERANCE: f64;
-}
-
-impl Real for f32 {
-    const PRECISION: Precision = Precision::F32;
-    const TOLERANCE: f64 = 1e-4;
-}
-
-impl Real for f64 {
-    const PRECISION: Precision = Precision::F64;
-    const TOLERANCE: f64 = 2e-13;
-}
-
 pub struct Harness<T> {
-    pub size: usize,
+    pub problem: Problem<T>,
     device: Device,
-    signals: Vec<Complex<T>>,
-    filter: Vec<Complex<T>>,
-    input: Buffer<Complex<T>>,
-    output: Buffer<Complex<T>>,
-    /// The filter, and the scale of `repeated`.
-    operands: Vec<Buffer<Complex<T>>>,
-    /// One for each workload.
-    samples: Vec<Sample>,
+    signals: Rows<T>,
+    /// The input of an inverse.
+    spectra: Rows<T>,
+    output: Buffer<T>,
+    operands: BTreeMap<Work, Buffer<Complex<T>>>,
+    /// The right output of the sampled rows, by workload and pair stride.
+    expected: RefCell<BTreeMap<(Work, usize), Vec<f64>>>,
 }
 
-/// The right output for equally long runs of rows, which start at the rows `firsts`.
-struct Sample {
-    firsts: Vec<usize>,
-    expected: Vec<Complex<f64>>,
+struct Rows<T> {
+    on_host: Vec<T>,
+    on_device: Buffer<T>,
 }
 
-impl<T: Real> Harness<T> {
-    pub fn new() -> Result<Self> {
-        let device = Device::gpu(0)?;
-        let signals = validate::random(BUFFER_BYTES / size_of::<Complex<T>>(), 1);
-        let (input, output) = (device.upload(&signals)?, device.allocate(signals.len())?);
-        Ok(Self {
-            size: 0,
-            device,
-            signals,
-            filter: Vec::new(),
-            input,
-            output,
-            operands: Vec::new(),
-            samples: Vec::new(),
-        })
+impl<T: Float> Harness<T> {
+    pub fn new(format: Format) -> Result<Self> {
+        let (device, random) = (Device::gpu(0)?, validate::random_real(BUFFER_BYTES / size_of::<T>(), 1));
+        let rows = || device.upload(&random).map(|on_device| Rows { on_host: random.clone(), on_device });
+        let (signals, spectra, output) = (rows()?, rows()?, device.allocate(random.len())?);
+        let (operands, expected) = <_>::default();
+        Ok(Self { problem: Problem::new(format, 2), device, signals, spectra, output, operands, expected })
     }
 
-    pub fn prepare(&mut self, case: &Case) -> Result<()> {
-        anyhow::ensure!(case.size <= self.signals.len() / 64, "{} points are too many to batch", case.size);
-        (self.size, self.filter) = (case.size, validate::random(case.size, 2));
-        let scale = vec![Complex::from(T::from_f64(self.unitary_scale())); case.size];
-        self.operands = vec![self.device.upload(&self.filter)?, self.device.upload(&scale)?];
-        let sample = |work| {
-            let batch = self.batch(work, 1);
-            self.sample(Who::Fftdx, work, &[0, batch / 3, batch / 2 + 1], POINTS_PER_SAMPLE.div_ceil(self.size))
-        };
-        self.samples = Work::ALL.map(sample).into();
+    pub fn prepare(&mut self, size: usize) -> Result<()> {
+        ensure!(size <= self.output.len() / 128, "{size} points are too many to batch");
+        self.problem = Problem::new(self.problem.format, size);
+        if self.problem.format.is_real() {
+            self.spectra.on_host.copy_from_slice(&self.signals.on_host);
+            self.problem.make_spectra(&mut self.spectra.on_host);
+            self.spectra.on_device.write(0, &self.spectra.on_host)?;
+        }
+        for &work in self.problem.format.works() {
+            self.operands.insert(work, self.device.upload(&self.problem.operand(work))?);
+        }
+        self.expected.take();
         Ok(())
     }
 
-    fn unitary_scale(&self) -> f64 {
-        1.0 / (self.size as f64).sqrt()
+    fn rows(&self, work: Work) -> &Rows<T> {
+        if work == Work::Inverse { &self.spectra } else { &self.signals }
     }
 
-    pub fn input(&self) -> u64 {
-        self.input.address()
+    pub fn input(&self, work: Work) -> u64 {
+        self.rows(work).on_device.address()
     }
 
     pub fn output(&self) -> u64 {
@@ -96,74 +73,84 @@ impl<T: Real> Harness<T> {
     }
 
     pub fn operand(&self, work: Work) -> u64 {
-        self.operands[usize::from(work == Work::Repeated)].address()
+        self.operands[&work].address()
     }
 
     /// Whole blocks, since the peer's kernels have no bounds check.
     pub fn batch(&self, work: Work, ffts_per_block: usize) -> usize {
-        let points = self.signals.len() / if work == Work::Repeated { 4 } else { 1 };
-        points / self.size / ffts_per_block * ffts_per_block
+        let numbers = self.output.len() / if work.repeats() { 4 } else { 1 };
+        numbers / self.problem.row_lens(Work::Once)[1] / ffts_per_block * ffts_per_block
     }
 
     pub fn time_copy(&self) -> Result<Row> {
         let batch = self.batch(Work::Once, 1);
-        let bytes = batch * self.size * size_of::<Complex<T>>();
-        self.time(Who::Copy, "", Work::Once, batch, || {
-            // SAFETY: both buffers hold the batch.
-            succeed(unsafe { sys::cuMemcpyDtoDAsync_v2(self.output(), self.input(), bytes, ptr::null_mut()) })
-        })
+        let len = batch * self.problem.row_lens(Work::Once)[0];
+        // SAFETY: both buffers hold the batch.
+        let copy = || unsafe {
+            let (input, bytes) = (self.input(Work::Once), len * size_of::<T>());
+            succeed(sys::cuMemcpyDtoDAsync_v2(self.output(), input, bytes, ptr::null_mut()))
+        };
+        self.run_poisoned(copy)?;
+        let tail = len - POINTS_PER_SAMPLE..len;
+        ensure!(self.read(tail.start, tail.len())? == self.signals.on_host[tail], "the copy is wrong");
+        self.row(Who::Copy, "", Work::Once, batch, 0.0, copy)
     }
 
-    /// Times `launch`, which queues `work` on the default stream, and fails if its results are wrong.
-    pub fn time(&self, who: Who, name: &str, work: Work, batch: usize, launch: impl Fn() -> Result<()>) -> Result<Row> {
+    /// Checks and then times `launch`, which queues `work` on the default stream.
+    pub fn time(
+        &self,
+        who: Who,
+        name: &str,
+        work: Work,
+        batch: usize,
+        pair_stride: usize,
+        launch: impl Fn() -> Result<()>,
+    ) -> Result<Row> {
+        let error = self.run_poisoned(&launch).and_then(|()| self.check(work, batch, pair_stride));
+        let error = error.with_context(|| format!("{who:?} {name}, {work:?} of {} points", self.problem.size))?;
+        self.row(who, name, work, batch, error, launch)
+    }
+
+    fn run_poisoned(&self, launch: impl Fn() -> Result<()>) -> Result<()> {
         // SAFETY: this is the output's length. All bits set is a NaN.
         succeed(unsafe { sys::cuMemsetD8_v2(self.output(), u8::MAX, BUFFER_BYTES) })?;
-        let median = *milliseconds(launch)?[WARM_UPS..].select_nth_unstable_by(TIMED_LAUNCHES / 2, f32::total_cmp).1;
-        let points = (batch * self.size) as f64 * if work == Work::Repeated { REPEATS as f64 } else { 1.0 };
+        launch()
+    }
 
-        let context = || format!("{who:?} {name}, {work:?} of {} points", self.size);
-        // Batches end at different rows, so the last is checked but left out of the figure.
-        self.check(&self.sample(who, work, &[batch - 1], 1)).with_context(context)?;
-        let error = match who {
-            Who::Copy => self.check(&self.sample(who, work, &[0], 1)),
-            _ => self.check(&self.samples[work as usize]),
-        };
+    fn row(&self, who: Who, name: &str, work: Work, batch: usize, error: f64, launch: impl Fn() -> Result<()>) -> Result<Row> {
+        let median = *milliseconds(launch)?[WARM_UPS..].select_nth_unstable_by(TIMED_LAUNCHES / 2, f32::total_cmp).1;
+        let points = (batch * self.problem.size) as f64 * if work.repeats() { REPEATS as f64 } else { 1.0 };
         Ok(Row {
             who,
             configuration: name.into(),
             work,
-            precision: T::PRECISION,
-            n: self.size,
+            format: self.problem.format,
+            n: self.problem.size,
             ns_per_1024_points: (f64::from(median) * 1e6 * 1024.0 / points * 1e4).round() / 1e4,
-            relative_l2_error: format!("{:.2e}", error.with_context(context)?).parse()?,
+            relative_l2_error: format!("{error:.2e}").parse()?,
         })
     }
 
-    fn check(&self, Sample { firsts, expected }: &Sample) -> Result<f64> {
-        let mut output = vec![Complex::default(); expected.len()];
-        for (first, run) in firsts.iter().zip(output.chunks_mut(expected.len() / firsts.len())) {
-            self.output.read(first * self.size, run)?;
-        }
-        Ok(validate::check(&output, expected, T::TOLERANCE)?)
+    /// Three runs of rows give the figure. Batches end at different rows, so the last is checked but left out of it.
+    fn check(&self, work: Work, batch: usize, pair_stride: usize) -> Result<f64> {
+        let [input_len, output_len] = self.problem.row_lens(work);
+        let expect = |firsts: &[usize], rows: usize| {
+            let run = |first: &usize| &self.rows(work).on_host[first * input_len..][..rows * input_len];
+            self.problem.expected(work, &Vec::from_iter(firsts.iter().map(run)).concat(), pair_stride)
+        };
+        self.problem.check(work, &self.read((batch - 1) * output_len, output_len)?, &expect(&[batch - 1], 1))?;
+
+        let (whole, rows) = (self.batch(work, 1), POINTS_PER_SAMPLE.div_ceil(self.problem.size));
+        let (firsts, mut cache) = ([0, whole / 3, whole / 2 + 1], self.expected.borrow_mut());
+        let runs: Result<Vec<_>> = firsts.iter().map(|first| self.read(first * output_len, rows * output_len)).collect();
+        let expected = cache.entry((work, pair_stride)).or_insert_with(|| expect(&firsts, rows));
+        Ok(self.problem.check(work, &runs?.concat(), expected)?)
     }
 
-    fn sample(&self, who: Who, work: Work, firsts: &[usize], rows: usize) -> Sample {
-        let run = |first: &usize| &self.signals[first * self.size..][..rows * self.size];
-        let input = firsts.iter().map(run).collect::<Vec<_>>().concat();
-        let spectra = || validate::reference::<Forward, T>(&input, self.size);
-        let expected = match work {
-            _ if who == Who::Copy => validate::widen(&input),
-            Work::Once => spectra(),
-            Work::Inverse => validate::reference::<Inverse, T>(&input, self.size),
-            Work::Repeated => spectra().iter().map(|bin| bin * self.unitary_scale()).collect(),
-            Work::Conv => {
-                let gains = validate::widen(&self.filter);
-                let filtered: Vec<_> =
-                    spectra().iter().zip(gains.iter().cycle()).map(|(bin, gain)| bin * gain).collect();
-                validate::reference::<Inverse, _>(&filtered, self.size)
-            }
-        };
-        Sample { firsts: firsts.into(), expected }
+    fn read(&self, start: usize, len: usize) -> Result<Vec<T>> {
+        let mut numbers = vec![T::default(); len];
+        self.output.read(start, &mut numbers)?;
+        Ok(numbers)
     }
 }
 

@@ -3,74 +3,89 @@
 mod cufft;
 mod harness;
 
-use crate::case::{Case, Cases, Compiled, LISTING, PLAIN_BLOCK, Precision, Work, read_csv};
+use crate::case::{Case, Cases, Compiled, Format, LISTING, PLAIN_BLOCK, Work, read_csv};
+use crate::expected::REPEATS;
 use crate::results::{Row, Who};
 use anyhow::{Context, Result, ensure};
+use fftdx::{Float, f16};
 use fftdx_host::cust::function::Function;
 use fftdx_host::cust::module::Module;
 use fftdx_host::cust::{self, sys};
-use harness::{Harness, REPEATS, Real};
+use harness::Harness;
 use std::path::Path;
 
+/// A contestant with a wrong result gets no row, and fails the run at its end.
 pub fn all(cases: &Cases, csv: &Path) -> Result<()> {
     let _context = cust::quick_init()?;
     eprintln!("timing on {}", cust::device::Device::get_device(0)?.name()?);
-    let mut rows = csv::Writer::from_path(csv)?;
-    for same_precision in cases.list().chunk_by(|a, b| a.precision == b.precision) {
-        let measured = match same_precision[0].precision {
-            Precision::F32 => measure::<f32>(same_precision),
-            Precision::F64 => measure::<f64>(same_precision),
-        };
-        measured?.into_iter().try_for_each(|row| rows.serialize(row))?;
-        rows.flush()?;
+    let (mut rows, mut failures) = (csv::Writer::from_path(csv)?, 0);
+    let mut record = |outcome: Result<Row>| {
+        match outcome {
+            Ok(row) => rows.serialize(row)?,
+            Err(error) => {
+                eprintln!("{error:#}");
+                failures += 1;
+            }
+        }
+        Ok(rows.flush()?)
+    };
+    for alike in cases.list()?.chunk_by(|a, b| a.format == b.format) {
+        match alike[0].format {
+            Format::F16 => measure::<f16>(alike, &mut record),
+            Format::F32 | Format::F32Real => measure::<f32>(alike, &mut record),
+            Format::F64 | Format::F64Real => measure::<f64>(alike, &mut record),
+        }?;
+    }
+    ensure!(failures == 0, "{failures} measurements failed");
+    Ok(())
+}
+
+fn measure<T: Float>(cases: &[Case], record: &mut dyn FnMut(Result<Row>) -> Result<()>) -> Result<()> {
+    let mut harness = Harness::<T>::new(cases[0].format)?;
+    for case in cases {
+        eprintln!("{} {}", case.format.name(), case.size);
+        harness.prepare(case.size)?;
+        record(harness.time_copy())?;
+        for compiled in read_csv::<Compiled>(&case.cufftdx.join(LISTING))? {
+            let module = Module::from_file(case.cufftdx.join(&compiled.file))?;
+            for &work in case.format.works() {
+                record(time_kernel(&harness, Who::Cufftdx, &module, &compiled, work))?;
+            }
+        }
+        let ours = Module::from_file(case.ours.join("kernels.cubin")).context("loading what `build` compiled")?;
+        for compiled in read_csv::<Compiled>(&case.ours.join(LISTING))? {
+            for work in case.format.our_works(compiled.configuration.starts_with(PLAIN_BLOCK)) {
+                record(time_kernel(&harness, Who::Fftdx, &ours, &compiled, work))?;
+            }
+        }
+        cufft::time(&harness, &ours.get_function("multiplication")?)?.into_iter().try_for_each(&mut *record)?;
     }
     Ok(())
 }
 
-fn measure<T: Real>(cases: &[Case]) -> Result<Vec<Row>> {
-    let (mut harness, mut rows) = (Harness::<T>::new()?, Vec::new());
-    for case in cases {
-        eprintln!("{} {}", case.precision.name(), case.size);
-        harness.prepare(case)?;
-        let ours = Module::from_file(case.ours.join("kernels.cubin")).context("loading what `build` compiled")?;
-        rows.push(harness.time_copy()?);
-        rows.extend(cufft::time(&harness, &ours.get_function("multiplication")?)?);
-        for compiled in read_csv::<Compiled>(&case.cufftdx.join(LISTING))? {
-            let module = Module::from_file(case.cufftdx.join(&compiled.file))?;
-            rows.extend(time_kernels(&harness, Who::Cufftdx, &module, &compiled)?);
-        }
-        for compiled in read_csv(&case.ours.join(LISTING))? {
-            rows.extend(time_kernels(&harness, Who::Fftdx, &ours, &compiled)?);
-        }
-    }
-    Ok(rows)
-}
+fn time_kernel<T: Float>(harness: &Harness<T>, who: Who, module: &Module, compiled: &Compiled, work: Work) -> Result<Row> {
+    let &Compiled { threads_per_fft: threads, ffts_per_block: ffts, shared_bytes, pair_stride, .. } = compiled;
+    let function = module.get_function(format!("{}{}", work.name(), compiled.suffix))?;
+    let attribute = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    // SAFETY: the function is loaded.
+    succeed(unsafe { sys::cuFuncSetAttribute(function.to_raw(), attribute, shared_bytes as i32) })?;
 
-fn time_kernels<T: Real>(harness: &Harness<T>, who: Who, module: &Module, compiled: &Compiled) -> Result<Vec<Row>> {
-    let Compiled { configuration, threads_per_fft: threads, ffts_per_block: ffts, shared_bytes, suffix, .. } = compiled;
-    let has_inverse = who == Who::Cufftdx || configuration.starts_with(PLAIN_BLOCK);
-    let time = |work: Work| {
-        let function = module.get_function(format!("{}{suffix}", work.name()))?;
-        let attribute = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-        // SAFETY: the function is loaded.
-        succeed(unsafe { sys::cuFuncSetAttribute(function.to_raw(), attribute, *shared_bytes as i32) })?;
-
-        let (size, batch) = (harness.size as u64, harness.batch(work, *ffts as usize));
-        let [input, output, operand] = [harness.input(), harness.output(), harness.operand(work)];
-        let points = size * batch as u64;
-        let (parameters, block) = match who {
-            Who::Fftdx => {
-                let block = if *threads == 1 { [*ffts, 1] } else { [*threads, *ffts] };
-                (vec![input, points, output, points, operand, size, REPEATS], block)
-            }
-            _ => (vec![input, output, operand, REPEATS], [*threads, *ffts]),
-        };
-        harness.time(who, configuration, work, batch, || {
-            // SAFETY: these are the workloads' parameters, and the buffers hold the batch.
-            unsafe { launch(&function, batch as u32 / ffts, block, *shared_bytes, &parameters) }
-        })
+    let (format, size, batch) = (harness.problem.format, harness.problem.size, harness.batch(work, ffts as usize));
+    let [input, output, operand] = [harness.input(work), harness.output(), harness.operand(work)];
+    let (slots, bins) = (ffts / format.signals_per_fft() as u32, format.bins(size));
+    let elements = |spectral: bool| (batch * if spectral { bins } else { size }) as u64;
+    let (parameters, block) = match who {
+        Who::Fftdx => {
+            let (input_len, output_len) = (elements(work == Work::Inverse), elements(work == Work::Once));
+            let block = if threads == 1 { [slots, 1] } else { [threads, slots] };
+            (vec![input, input_len, output, output_len, operand, bins as u64, REPEATS], block)
+        }
+        _ => (vec![input, output, operand, REPEATS], [threads, slots]),
     };
-    Work::ALL.into_iter().filter(|work| has_inverse || *work != Work::Inverse).map(time).collect()
+    harness.time(who, &compiled.configuration, work, batch, pair_stride.unwrap_or(1), || {
+        // SAFETY: these are the workloads' parameters, and the buffers hold the batch.
+        unsafe { launch(&function, batch as u32 / ffts, block, shared_bytes, &parameters) }
+    })
 }
 
 /// Queues `function` on the default stream.

@@ -4,6 +4,7 @@
 pub mod plain;
 pub mod twisted;
 
+use crate::Precision;
 use crate::plan::MAX_ELEMENTS;
 use num_complex::Complex;
 
@@ -17,6 +18,19 @@ pub type Slots<T> = [Complex<T>; 2 * MAX_ELEMENTS + 1];
 pub type Outputs = [u8; MAX_ELEMENTS];
 
 #[inline(always)]
-fn times_minus_i<T: crate::Precision>(z: Complex<T>) -> Complex<T> {
+fn times_minus_i<T: Precision>(z: Complex<T>) -> Complex<T> {
     Complex { re: z.im, im: -z.re }
+}
+
+/// `a + w * b`.
+#[inline(always)]
+fn add_product<T: Precision>(a: Complex<T>, w: Complex<T>, b: Complex<T>) -> Complex<T> {
+    Complex { re: (-w.im).fma(b.im, w.re.fma(b.re, a.re)), im: w.im.fma(b.re, w.re.fma(b.im, a.im)) }
+}
+
+/// `a ± w * b` in six instructions: the difference is `2a - sum`.
+#[inline(always)]
+fn sum_and_difference<T: Precision>(a: Complex<T>, w: Complex<T>, b: Complex<T>) -> (Complex<T>, Complex<T>) {
+    let (sum, two) = (add_product(a, w, b), T::from_f64(2.0));
+    (sum, Complex { re: two.fma(a.re, -sum.re), im: two.fma(a.im, -sum.im) })
 }

@@ -4,7 +4,7 @@
 //! use the conjugate-pair split radix, coprime factors the prime-factor algorithm, other prime powers Cooley-Tukey, and
 //! primes the direct sum over symmetric pairs.
 
-use super::{Outputs, Slots, times_minus_i};
+use super::{Outputs, Slots, Values, sum_and_difference, times_minus_i};
 use crate::constant::{const_for, is_power_of_two};
 use crate::factors::least_factor;
 use crate::plan::MAX_ELEMENTS;
@@ -23,10 +23,24 @@ pub struct Step {
     difference: u8,
     turned: bool,
     factor: f64,
+    /// It is `a ± b` in place, and the first to touch input `b`. It can then apply that input's twiddle too.
+    absorbs: bool,
 }
 
 impl Step {
-    pub const IDLE: Self = Self { a: 0, b: 0, sum: DISCARD, difference: DISCARD, turned: false, factor: 0.0 };
+    pub const IDLE: Self =
+        Self { a: 0, b: 0, sum: DISCARD, difference: DISCARD, turned: false, factor: 0.0, absorbs: false };
+
+    /// Input `j` has twiddle `j - 1`. Those not among the [`absorbed_points`] were multiplied before.
+    #[inline(always)]
+    pub fn apply_twiddled<T: Precision>(&self, slots: &mut Slots<T>, twiddles: &Values<T>) {
+        let (a, b) = (self.a as usize, self.b as usize);
+        if self.absorbs {
+            (slots[a], slots[b]) = sum_and_difference(slots[a], twiddles[b - 1], slots[b]);
+        } else {
+            self.apply(slots);
+        }
+    }
 
     #[inline(always)]
     pub fn apply<T: Precision>(&self, slots: &mut Slots<T>) {
@@ -37,9 +51,17 @@ impl Step {
     }
 }
 
+pub const fn absorbed_points(steps: &[Step]) -> u64 {
+    let mut points = 0;
+    const_for!(i in 0..steps.len() => if steps[i].absorbs {
+        points |= 1 << steps[i].b;
+    });
+    points
+}
+
 /// Writes as many of the steps as `steps` has room for. Returns their full count, and where the outputs end.
 pub const fn derive(radix: usize, steps: &mut [Step]) -> (usize, Outputs) {
-    let mut writer = Writer { steps, len: 0, free: [0; _], free_count: MAX_ELEMENTS };
+    let mut writer = Writer { steps, len: 0, free: [0; _], free_count: MAX_ELEMENTS, touched: [false; _] };
     const_for!(i in 0..MAX_ELEMENTS => writer.free[i] = (MAX_ELEMENTS + i) as u8);
     let (mut terms, mut outputs) = ([Term { slot: 0, scale: 1.0, turned: false }; _], [0; _]);
     const_for!(j in 0..radix => terms[j].slot = j as u8);
@@ -77,6 +99,7 @@ struct Writer<'a> {
     /// A stack of the slots that hold nothing.
     free: [u8; 2 * MAX_ELEMENTS],
     free_count: usize,
+    touched: [bool; 2 * MAX_ELEMENTS],
 }
 
 impl Writer<'_> {
@@ -89,7 +112,10 @@ impl Writer<'_> {
     const fn combine(&mut self, a: Term, b: Term, sum: u8, difference: u8) -> (Term, Term) {
         if self.len < self.steps.len() {
             let factor = b.scale / a.scale * if a.turned && !b.turned { -1.0 } else { 1.0 };
-            self.steps[self.len] = Step { a: a.slot, b: b.slot, sum, difference, turned: a.turned != b.turned, factor };
+            let (turned, a, b) = (a.turned != b.turned, a.slot, b.slot);
+            let absorbs = difference == b && b > 0 && !self.touched[b as usize] && !turned && factor == 1.0;
+            self.steps[self.len] = Step { a, b, sum, difference, turned, factor, absorbs };
+            (self.touched[a as usize], self.touched[b as usize], self.touched[sum as usize]) = (true, true, true);
         }
         self.len += 1;
         (Term { slot: sum, ..a }, Term { slot: difference, ..a })

@@ -4,7 +4,7 @@
 //! fused multiply-adds a pair. Sibling halves' constants differ by a factor of -i, so `radix / 2` twiddles serve,
 //! half as many as multiplying first would load. Going depth first keeps few of them alive.
 
-use super::{Outputs, Slots, Values, times_minus_i};
+use super::{Outputs, Slots, Values, add_product, sum_and_difference, times_minus_i};
 use crate::constant::{const_for, log2};
 use crate::plan::MAX_ELEMENTS;
 use crate::{Precision, roots::root};
@@ -86,23 +86,12 @@ impl Program {
 }
 
 impl Step {
-    /// A difference is `2a - sum`, which inherits the sum's rounding. `accurate` avoids that for two more instructions.
+    /// `accurate` spends two more instructions, so that the difference does not inherit the sum's rounding.
     #[inline(always)]
     pub fn apply<T: Precision>(&self, slots: &mut Slots<T>, twiddles: &Values<T>, accurate: bool) {
         let (a, b, w) = (slots[self.a as usize], slots[self.b as usize], twiddles[self.twiddle as usize]);
         let w = if self.turned { times_minus_i(w) } else { w };
-        let (sum, two) = (add_product(a, w, b), T::from_f64(2.0));
-        slots[self.a as usize] = sum;
-        slots[self.b as usize] = if accurate {
-            add_product(a, Complex { re: -w.re, im: -w.im }, b)
-        } else {
-            Complex { re: two.fma(a.re, -sum.re), im: two.fma(a.im, -sum.im) }
-        };
+        (slots[self.a as usize], slots[self.b as usize]) =
+            if accurate { (add_product(a, w, b), add_product(a, -w, b)) } else { sum_and_difference(a, w, b) };
     }
-}
-
-/// `a + w * b`.
-#[inline(always)]
-fn add_product<T: Precision>(a: Complex<T>, w: Complex<T>, b: Complex<T>) -> Complex<T> {
-    Complex { re: (-w.im).fma(b.im, w.re.fma(b.re, a.re)), im: w.im.fma(b.re, w.re.fma(b.im, a.im)) }
 }

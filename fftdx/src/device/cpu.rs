@@ -131,14 +131,14 @@ impl<'a> Lane<'a> {
 
 /// # Safety
 /// `from` is valid for reads and aligned to the size of `T`.
-pub unsafe fn read_global<T: Element>(from: *const T, _writable: bool) -> T {
+pub unsafe fn read_global<T: Copy>(from: *const T, _writable: bool) -> T {
     // SAFETY: the caller's contract. Emulated threads take turns, so they cannot race.
     unsafe { from.read() }
 }
 
 /// # Safety
 /// `to` is valid for writes and aligned to the size of `T`.
-pub unsafe fn write_global<T: Element>(to: *mut T, value: T) {
+pub unsafe fn write_global<T: Copy>(to: *mut T, value: T) {
     // SAFETY: as above.
     unsafe { to.write(value) }
 }
@@ -149,6 +149,8 @@ pub unsafe fn read_table<T: Copy>(from: *const T) -> T {
     // SAFETY: the caller's contract.
     unsafe { from.read() }
 }
+
+pub use read_table as read_table_once;
 
 /// # Safety
 /// `address` lies in a buffer.

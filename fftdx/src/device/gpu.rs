@@ -5,6 +5,7 @@
 
 use super::compiler;
 use crate::Element;
+use crate::constant::Aligned;
 use core::arch::asm;
 use core::marker::PhantomData;
 use core::mem::transmute_copy;
@@ -192,18 +193,18 @@ impl Lane<'_> {
 }
 
 /// # Safety
-/// `from` is in global memory, valid for reads and aligned to the size of `T`.
+/// `T` is an element or two, of at most 16 bytes. `from` is in global memory, valid for reads and aligned to the size of `T`.
 /// Unless it is `writable`, nothing writes it while the kernel runs.
 #[inline(always)]
-pub unsafe fn read_global<T: Element>(from: *const T, writable: bool) -> T {
+pub unsafe fn read_global<T: Copy>(from: *const T, writable: bool) -> T {
     // SAFETY: the caller's contract, and any bits make a valid element.
     unsafe { if writable { load!(T, "ld.global", reg64 from) } else { load!(T, "ld.global.nc", reg64 from) } }
 }
 
 /// # Safety
-/// `to` is in global memory, valid for writes and aligned to the size of `T`.
+/// `T` is as for [`read_global`]. `to` is in global memory, valid for writes and aligned to the size of `T`.
 #[inline(always)]
-pub unsafe fn write_global<T: Element>(to: *mut T, value: T) {
+pub unsafe fn write_global<T: Copy>(to: *mut T, value: T) {
     // SAFETY: the caller's contract, and an element has no padding.
     unsafe { store!(T, "st.global", reg64 to, value) }
 }
@@ -218,6 +219,16 @@ pub unsafe fn read_table<T: Copy>(from: *const T) -> T {
     unsafe {
         if compiler::CONSTANTS_ARE_GLOBAL { load!(T, "ld.global", reg64 from) } else { load!(T, "ld", reg64 from) }
     }
+}
+
+/// A read that the compilers may share between transforms, and move out of a loop.
+///
+/// # Safety
+/// As [`read_table`].
+#[inline(always)]
+pub unsafe fn read_table_once<T: Copy>(from: *const T) -> T {
+    // SAFETY: the caller's contract.
+    unsafe { if size_of::<T>() == 16 { (*from.cast::<Aligned<T>>()).0 } else { from.read() } }
 }
 
 /// Asks the L2 cache for the line that holds `address`.

@@ -6,7 +6,9 @@
 #[cfg(not(target_os = "cuda"))]
 mod cpu;
 #[cfg(not(target_os = "cuda"))]
-pub(crate) use cpu::*;
+mod cpu_half;
+#[cfg(not(target_os = "cuda"))]
+pub(crate) use {cpu::*, cpu_half::*};
 #[cfg(not(target_os = "cuda"))]
 pub use cpu::{Emulator, Lane, Scope, Site};
 
@@ -15,7 +17,9 @@ mod gpu;
 #[cfg(target_os = "cuda")]
 pub use gpu::Lane;
 #[cfg(target_os = "cuda")]
-pub(crate) use gpu::*;
+mod gpu_half;
+#[cfg(target_os = "cuda")]
+pub(crate) use {gpu::*, gpu_half::*};
 
 #[cfg(all(target_os = "cuda", not(feature = "rust-cuda")))]
 mod rustc;

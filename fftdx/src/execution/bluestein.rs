@@ -1,6 +1,7 @@
 //! Bluestein's algorithm, for any size `N`: with the chirp `c[j] = exp(-πij² / N)`, the transform is `c` times the
 //! convolution of `c·x` with the conjugate of `c`. It costs two transforms of a smooth length of at least `2N - 2`.
 
+use super::complex::swapped_if;
 use super::schedule::Schedule;
 use super::{Group, passes, spectrum};
 use crate::butterfly::Values;
@@ -26,14 +27,15 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
     schedule: &Schedule<T>,
     values: &mut Values<T>,
     group: Group,
+    scaling: u32,
 ) {
     // SAFETY: the caller's contract.
     unsafe {
         times_chirp::<T, K>(schedule, values, group.thread);
-        passes::chain::<T, K, 0>(schedule, values, group);
+        passes::chain::<T, K, 0>(schedule, values, group, scaling);
         spectrum::filter::<T, K>(schedule, values, group.thread);
         swap_parts(values);
-        passes::chain::<T, K, 1>(schedule, values, group);
+        passes::chain::<T, K, 1>(schedule, values, group, 1);
         swap_parts(values);
         times_chirp::<T, K>(schedule, values, group.thread);
     }
@@ -42,7 +44,7 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
 /// Around a forward transform, this makes it an inverse one.
 #[inline(always)]
 fn swap_parts<T: Precision>(values: &mut Values<T>) {
-    unroll!(i < [MAX_ELEMENTS] => values[i] = Complex { re: values[i].im, im: values[i].re });
+    unroll!(i < [MAX_ELEMENTS] => values[i] = swapped_if(true, values[i]));
 }
 
 /// A register that holds no point becomes zero.
@@ -52,9 +54,9 @@ fn times_chirp<T: Precision, K: Known<Schedule<'static, T>>>(
     values: &mut Values<T>,
     thread: u32,
 ) {
-    let (plan, chirp) = known!(schedule: K => (&schedule.plan, schedule.tables.chirp));
+    let (spread, chirp) = known!(schedule: K => (schedule.plan.spread(), schedule.tables.chirp));
     unroll!(i < [schedule: K => schedule.plan.elements_per_thread] => {
-        values[i] = match plan.point(thread as usize, i) {
+        values[i] = match spread.point(thread as usize, i) {
             // SAFETY: the chirp has an entry for every point.
             Some(point) => multiply(values[i], unsafe { device::read_table(chirp.as_ptr().add(point)) }),
             None => Complex::default(),

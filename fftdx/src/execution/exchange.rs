@@ -5,7 +5,6 @@
 
 use super::schedule::Stage;
 use crate::Precision;
-use crate::architecture::WARP_THREADS;
 use crate::butterfly::{Slots, Values};
 use crate::constant::Known;
 use crate::device::{Lane, known, unroll};
@@ -17,15 +16,15 @@ pub struct Group<'a> {
     pub lane: Lane<'a>,
     /// Below the plan's `threads_per_fft`.
     pub thread: u32,
-    /// Where the plan's `exchange_bytes` start in shared memory, aligned to one of its places.
+    /// Where the plan's `exchange_bytes` start in shared memory, at its `alignment`.
     pub memory: u32,
 }
 
 impl Group<'_> {
-    /// Waits for all `threads` of the group. If no group straddles two warps, a warp barrier is enough.
+    /// Waits for all threads of the group.
     #[inline(always)]
-    pub fn wait(self, threads: usize) {
-        if WARP_THREADS.is_multiple_of(threads) { self.lane.sync_warp() } else { self.lane.sync_block() }
+    pub fn wait(self, within_a_warp: bool) {
+        if within_a_warp { self.lane.sync_warp() } else { self.lane.sync_block() }
     }
 }
 
@@ -92,25 +91,25 @@ pub(super) unsafe fn complete<T: Precision, From: Known<Stage<'static, T>>, To: 
     values: &mut Values<T>,
     group: Group,
 ) {
-    let threads = known!(to: To => to.pass.threads);
-    group.wait(threads);
+    let within_a_warp = known!(to: To => to.within_a_warp);
+    group.wait(within_a_warp);
     if known!(to: To => to.pass.layout.split) {
         unroll!(round < [to: To => to.pass.rounds] => {
             let employed = to.pass.employs(group.thread, round);
             each_address::<T, To>(to, group, round, #[inline(always)] |j, address| {
                 // SAFETY: the caller's contract, for an employed thread.
                 let part = if employed { unsafe { group.lane.read_shared(address) } } else { T::zero() };
-                values[j * to.pass.rounds + round].re = part;
+                values[to.pass.register(j, round)].re = part;
             });
         });
-        group.wait(threads);
+        group.wait(within_a_warp);
         unroll!(round < [from: From => from.pass.rounds] => if from.pass.employs(group.thread, round) {
             each_address::<T, From>(from, group, round, #[inline(always)] |j, address| {
                 // SAFETY: as above.
-                unsafe { group.lane.write_shared(address, values[j * from.pass.rounds + round].im) }
+                unsafe { group.lane.write_shared(address, values[from.pass.register(j, round)].im) }
             });
         });
-        group.wait(threads);
+        group.wait(within_a_warp);
     }
 }
 

@@ -1,65 +1,86 @@
-//! Runs a plan on a thread's registers.
+//! Runs a recipe on a thread's registers.
 //!
 //! Functions here take a value, and a type that is `Known` to carry it. On the GPU they are specialised on the type. On
 //! the CPU they read the value, so the very same code can run plans that are made at run time.
 
 mod bluestein;
 mod compiled;
+mod complex;
 mod exchange;
 mod passes;
 mod rader;
+mod real;
 #[cfg(feature = "run-time-plans")]
 mod run_time;
 mod schedule;
 mod spectrum;
+mod team;
+mod trigonometric;
 mod twiddles;
 
-pub use compiled::Planned;
+pub use compiled::{Planned, Prescribed};
 pub use exchange::Group;
 #[cfg(feature = "run-time-plans")]
-pub use run_time::RunTimeFft;
+pub use run_time::RunTimeTransform;
 
-use crate::Precision;
-use crate::butterfly::Values;
 use crate::constant::Known;
-use crate::device::{Specialised, known};
-use crate::plan::Route;
-use compiled::Compiled;
-use schedule::{Nth, Schedule};
+use crate::device::{Specialised, known, unroll};
+use crate::plan::{Kind, MAX_REGISTERS, Recipe};
+use crate::{Point, Precision};
+use compiled::{CompiledJob, CompiledSchedule};
+use num_complex::Complex;
+use team::{Sharing, Solitary, Team};
 
-/// The forward transform of a plan in which one thread holds every point.
-#[inline(always)]
-pub fn transform_alone<T: Precision, P: Planned>(values: &mut Values<T>) {
-    passes::only::<T, Specialised<Nth<Compiled<T, P>, 0, 0>>>(&Compiled::<T, P>::VALUE.stages[0][0], values);
+/// A thread's values outside the core. A real one is the real part.
+type Held<T> = [Complex<T>; MAX_REGISTERS];
+
+/// A recipe with the tables of the steps around its core. Each is empty where it has no use.
+pub struct Job<'a, T> {
+    recipe: Recipe,
+    weights: &'a [Complex<T>],
+    turns: [&'a [Complex<T>]; 2],
 }
 
-/// The forward transform of the points that `group` holds. Thread `t` has points `t + i * threads_per_fft`, before and
-/// after, and zeros in the registers after those.
+/// Runs a recipe in which one thread does everything.
+#[inline(always)]
+pub fn run_alone<T: Precision, R: Prescribed, V: Point<T>>(regs: &mut [V]) {
+    let mut team = Solitary::<T, Specialised<CompiledSchedule<T, R::Core>>>::new(CompiledSchedule::<T, R::Core>::VALUE);
+    run::<T, Specialised<CompiledJob<T, R>>, V>(CompiledJob::<T, R>::VALUE, regs, &mut team);
+}
+
+/// Runs a recipe on the points that `group` holds.
 ///
 /// # Safety
-/// `group` was made for `P::PLAN`.
+/// `group` was made for the recipe's plan.
 #[inline(always)]
-pub unsafe fn transform<T: Precision, P: Planned>(values: &mut Values<T>, group: Group) {
+pub unsafe fn run_together<T: Precision, R: Prescribed, V: Point<T>>(regs: &mut [V], group: Group) {
+    let schedule = CompiledSchedule::<T, R::Core>::VALUE;
     // SAFETY: the caller's contract.
-    unsafe { run::<T, Specialised<Compiled<T, P>>>(Compiled::<T, P>::VALUE, values, group) }
+    let mut team = unsafe { Sharing::<T, Specialised<CompiledSchedule<T, R::Core>>>::new(schedule, group) };
+    run::<T, Specialised<CompiledJob<T, R>>, V>(CompiledJob::<T, R>::VALUE, regs, &mut team);
 }
 
-/// # Safety
-/// `group` was made for the schedule's plan.
+/// `team` has the plan of the job's recipe.
 #[cfg_attr(target_os = "cuda", inline(always))]
-unsafe fn run<T: Precision, K: Known<Schedule<'static, T>>>(
-    schedule: &Schedule<T>,
-    values: &mut Values<T>,
-    group: Group,
-) {
-    // SAFETY: the caller's contract, and each route gets a schedule of its own kind.
-    unsafe {
-        if known!(schedule: K => matches!(schedule.plan.route, Route::Direct)) {
-            passes::chain::<T, K, 0>(schedule, values, group);
-        } else if known!(schedule: K => matches!(schedule.plan.route, Route::Rader)) {
-            rader::transform::<T, K>(schedule, values, group);
-        } else {
-            bluestein::transform::<T, K>(schedule, values, group);
+fn run<T: Precision, J: Known<Job<'static, T>>, V: Point<T>>(job: &Job<T>, regs: &mut [V], team: &mut impl Team<T>) {
+    let mut held = const { [Complex::ZERO; _] };
+    unroll!(i < [job: J => job.recipe.input.spread.registers()] => {
+        held[i] = regs[i].to_complex();
+        if known!(job: J => job.recipe.scales[0] != 1.0) {
+            held[i] *= T::from_f64(known!(job: J => job.recipe.scales[0]));
         }
+    });
+    if known!(job: J => matches!(job.recipe.kind, Kind::Complex)) {
+        complex::transform::<T, J>(job, &mut held, team);
+    } else if known!(job: J => matches!(job.recipe.kind, Kind::Real(_))) {
+        real::transform::<T, J>(job, &mut held, team);
+    } else {
+        trigonometric::transform::<T, J>(job, &mut held, team);
     }
+    unroll!(i < [job: J => job.recipe.output.spread.registers()] => {
+        if known!(job: J => job.recipe.scales[1] != 1.0) {
+            held[i] *= T::from_f64(known!(job: J => job.recipe.scales[1]));
+        }
+        regs[i] = V::from_complex(held[i]);
+    });
 }

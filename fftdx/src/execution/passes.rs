@@ -10,10 +10,10 @@ use crate::{Complex, Precision, multiply};
 
 /// A single pass on a single thread.
 #[cfg_attr(target_os = "cuda", inline(always))]
-pub fn only<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &mut Values<T>) {
+pub fn only<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &mut Values<T>, scaling: u32) {
     let mut slots = const { [Complex::ZERO; _] };
     unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[j]);
-    butterfly::<T, S>(stage, &mut slots, &const { [Complex::ZERO; _] });
+    butterfly::<T, S>(stage, &mut slots, &const { [Complex::ZERO; _] }, scaling);
     unroll!(q < [stage: S => stage.pass.radix] => values[q] = slots[known!(stage: S => &stage.outputs)[q] as usize]);
 }
 
@@ -26,11 +26,12 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
     schedule: &Schedule<T>,
     values: &mut Values<T>,
     group: Group,
+    scaling: u32,
 ) {
     if known!(schedule: K => schedule.plan.chains[CHAIN].radices.count > 1) {
         // Whatever came before may still be reading. Waiting here, and not after the first arithmetic, lets each result
         // be stored as soon as it is ready.
-        group.wait(known!(schedule: K => schedule.plan.threads_per_fft));
+        group.wait(known!(schedule: K => schedule.plan.within_a_warp()));
     }
     macro_rules! passes {
         ($($before:literal $index:literal),*) => {$(
@@ -38,7 +39,9 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
                 let (before, stage) =
                     known!(schedule: K => (&schedule.stages[CHAIN][$before], &schedule.stages[CHAIN][$index]));
                 // SAFETY: the caller's contract, and both passes are in the chain.
-                unsafe { pass::<T, Nth<K, CHAIN, $before>, Nth<K, CHAIN, $index>>(before, stage, values, group) }
+                unsafe {
+                    pass::<T, Nth<K, CHAIN, $before>, Nth<K, CHAIN, $index>>(before, stage, values, group, scaling);
+                }
             }
         )*};
     }
@@ -55,8 +58,9 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
     stage: &Stage<T>,
     values: &mut Values<T>,
     group: Group,
+    scaling: u32,
 ) {
-    let mut twiddles = const { [Complex::ZERO; _] };
+    let (pass, mut twiddles) = (known!(stage: S => &stage.pass), const { [Complex::ZERO; _] });
     // SAFETY: the caller's contract is that of each callee, and the thread has a butterfly in each round that runs.
     unsafe {
         if known!(stage: S => stage.pass.receives) {
@@ -68,37 +72,62 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
                 group.lane.sync_warp();
             }
             let mut slots = const { [Complex::ZERO; _] };
-            if known!(stage: S => &stage.pass).employs(group.thread, round) {
-                unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[register::<T, S>(stage, j, round)]);
+            if pass.employs(group.thread, round) {
+                unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[pass.register(j, round)]);
                 if known!(stage: S => stage.pass.receives) {
                     exchange::receive::<T, S>(stage, &mut slots, group, round);
                 }
-                if round == 0 || known!(stage: S => !stage.pass.threads.is_multiple_of(stage.pass.done)) {
+                if round == 0 || known!(stage: S => !stage.pass.rounds_share_twiddles()) {
                     twiddles::load::<T, S>(stage, &mut twiddles, group.thread, round);
                 }
-                butterfly::<T, S>(stage, &mut slots, &twiddles);
+                butterfly::<T, S>(stage, &mut slots, &twiddles, scaling);
                 if known!(stage: S => stage.pass.sends) {
                     exchange::send::<T, S>(stage, &slots, group, round);
                 }
             }
             unroll!(q < [stage: S => stage.pass.radix] => {
-                values[register::<T, S>(stage, q, round)] = slots[known!(stage: S => &stage.outputs)[q] as usize];
+                values[pass.register(q, round)] = slots[known!(stage: S => &stage.outputs)[q] as usize];
             });
         });
     }
 }
 
-#[inline(always)]
-fn register<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, point: usize, round: usize) -> usize {
-    point * known!(stage: S => stage.pass.rounds) + round
+/// An `unroll!` over the registers that a first or last pass has points in, with those points' natural indices.
+macro_rules! each_register {
+    ($register:ident, $index:ident in [$value:ident: $Known:ty => $pass:expr] of $thread:expr => $body:expr) => {{
+        let pass = known!($value: $Known => $pass);
+        unroll!(round < [$value: $Known => $pass.rounds] => if pass.employs($thread, round) {
+            unroll!(j < [$value: $Known => $pass.radix] => {
+                let $register = pass.register(j, round);
+                let $index = $thread as usize + (round * pass.threads + j * pass.butterflies);
+                $body
+            });
+        })
+    }};
 }
+pub(super) use each_register;
 
 #[inline(always)]
-fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, slots: &mut Slots<T>, twiddles: &Values<T>) {
-    if known!(stage: S => matches!(stage.pass.twiddling, Twiddling::Before)) {
-        unroll!(j < [stage: S => stage.pass.radix - 1] => slots[j + 1] = multiply(slots[j + 1], twiddles[j]));
+fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
+    stage: &Stage<T>,
+    slots: &mut Slots<T>,
+    twiddles: &Values<T>,
+    scaling: u32,
+) {
+    if const { T::SCALES_EARLY } {
+        let factor = known!(stage: S => &stage.pass.early_factors)[scaling as usize];
+        unroll!(j < [stage: S => stage.pass.radix] => if factor != 1.0 {
+            slots[j] *= T::from_f64(factor);
+        });
     }
-    unroll!(step < [stage: S => stage.plain.len()] => known!(stage: S => stage.plain)[step].apply(slots));
+    if known!(stage: S => matches!(stage.pass.twiddling, Twiddling::Before)) {
+        unroll!(j < [stage: S => stage.pass.radix - 1] => if known!(stage: S => stage.absorbed) >> (j + 1) & 1 == 0 {
+            slots[j + 1] = multiply(slots[j + 1], twiddles[j]);
+        });
+        unroll!(i < [stage: S => stage.plain.len()] => known!(stage: S => stage.plain)[i].apply_twiddled(slots, twiddles));
+    } else {
+        unroll!(i < [stage: S => stage.plain.len()] => known!(stage: S => stage.plain)[i].apply(slots));
+    }
     let accurate = known!(stage: S => matches!(stage.pass.twiddling, Twiddling::Merged { accurate: true, .. }));
     unroll!(step < [stage: S => stage.twisted.len] => {
         known!(stage: S => &stage.twisted.steps)[step].apply(slots, twiddles, accurate);

@@ -1,13 +1,14 @@
 //! Rader's algorithm, for a prime size `N`: with points and bins other than 0 in the order of a generator's powers, the
 //! transform is a cyclic convolution of `N - 1` points. It costs two transforms of that length, and two permutations.
 
+use super::passes::each_register;
 use super::schedule::Schedule;
 use super::{Group, passes, spectrum};
 use crate::Precision;
 use crate::butterfly::Values;
 use crate::constant::Known;
 use crate::device::{self, known, unroll};
-use crate::plan::{Plan, Route};
+use crate::plan::{Plan, Route, each_point};
 use num_complex::Complex;
 
 pub const fn powers_len(plan: &Plan) -> usize {
@@ -37,18 +38,16 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
     values: &mut Values<T>,
     group: Group,
 ) {
-    let (plan, Group { lane, thread, memory }) = (known!(schedule: K => &schedule.plan), group);
-    let (threads, first_point) = (plan.threads_per_fft, values[0]);
+    let (spread, within_a_warp) = known!(schedule: K => (schedule.plan.spread(), schedule.plan.within_a_warp()));
+    let (Group { lane, thread, memory }, first_point) = (group, values[0]);
     let address = |point: usize| memory + (point * size_of::<Complex<T>>()) as u32;
     // SAFETY: the caller's contract, and every index is that of a point.
     unsafe {
-        group.wait(threads);
-        unroll!(i < [schedule: K => schedule.plan.elements_per_thread] => {
-            if let Some(point) = plan.point(thread as usize, i) {
-                lane.write_shared(address(point), values[i]);
-            }
+        group.wait(within_a_warp);
+        each_point!(i, point in [schedule: K => schedule.plan.spread()] of thread as usize => {
+            lane.write_shared(address(point), values[i]);
         });
-        group.wait(threads);
+        group.wait(within_a_warp);
         *values = const { [Complex::ZERO; _] };
         each_power::<T, K>(
             schedule,
@@ -57,16 +56,16 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
             |i, point| values[i] = lane.read_shared(address(point)),
         );
 
-        passes::chain::<T, K, 0>(schedule, values, group);
+        passes::chain::<T, K, 0>(schedule, values, group, 0);
         let first_bin = first_point + values[0];
         spectrum::filter::<T, K>(schedule, values, thread);
         if thread == 0 {
             values[0] += first_point;
         }
         // A second forward transform is the inverse with its output reversed, which is the order of the bins.
-        passes::chain::<T, K, 1>(schedule, values, group);
+        passes::chain::<T, K, 1>(schedule, values, group, 0);
 
-        group.wait(threads);
+        group.wait(within_a_warp);
         each_power::<T, K>(
             schedule,
             thread,
@@ -76,9 +75,9 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
         if thread == 0 {
             lane.write_shared(address(0), first_bin);
         }
-        group.wait(threads);
+        group.wait(within_a_warp);
         unroll!(i < [schedule: K => schedule.plan.elements_per_thread] => {
-            values[i] = match plan.point(thread as usize, i) {
+            values[i] = match spread.point(thread as usize, i) {
                 Some(bin) => lane.read_shared(address(bin)),
                 None => Complex::default(),
             };
@@ -93,13 +92,9 @@ fn each_power<T: Precision, K: Known<Schedule<'static, T>>>(
     thread: u32,
     mut visit: impl FnMut(usize, usize),
 ) {
-    let (pass, powers) = known!(schedule: K => (&schedule.stages[0][0].pass, schedule.tables.powers));
-    unroll!(round < [schedule: K => schedule.stages[0][0].pass.rounds] => if pass.employs(thread, round) {
-        unroll!(j < [schedule: K => schedule.stages[0][0].pass.radix] => {
-            let exponent = round * pass.threads + j * pass.butterflies;
-            // SAFETY: an employed thread's exponents lie below the chain's size, which is the number of powers.
-            let power: u16 = unsafe { device::read_table(powers.as_ptr().add(thread as usize).add(exponent)) };
-            visit(j * pass.rounds + round, power.into());
-        });
+    let powers = known!(schedule: K => schedule.tables.powers);
+    each_register!(i, exponent in [schedule: K => &schedule.stages[0][0].pass] of thread => {
+        // SAFETY: an employed thread's exponents lie below the chain's size, which is the number of powers.
+        visit(i, unsafe { device::read_table(powers.as_ptr().add(exponent)) }.into());
     });
 }

@@ -1,23 +1,26 @@
-//! Plans made at run time, so that every length can be tested without being compiled.
+//! Recipes made at run time, so that every length can be tested without being compiled.
 
 use super::schedule::{Butterflies, Schedule, Tables};
-use super::{Group, bluestein, rader, run, spectrum, twiddles};
+use super::team::{Sharing, Solitary};
+use super::{Group, Job, bluestein, rader, real, run, spectrum, trigonometric, twiddles};
 use crate::butterfly::plain::Step;
 use crate::device::{Lane, Unknown};
-use crate::plan::Plan;
+use crate::plan::Recipe;
 use crate::{Precision, Shape};
 use alloc::{vec, vec::Vec};
 use num_complex::Complex;
 
 #[doc(hidden)]
-pub struct RunTimeFft<T> {
-    plan: Plan,
+pub struct RunTimeTransform<T> {
+    recipe: Recipe,
     butterflies: Butterflies,
     steps: Vec<Step>,
     twiddles: [Vec<Complex<T>>; 2],
     filter: Vec<Complex<T>>,
     chirp: Vec<Complex<T>>,
     powers: Vec<u16>,
+    weights: Vec<Complex<T>>,
+    turns: [Vec<Complex<T>>; 2],
 }
 
 fn filled<V: Clone + Default>(len: usize, fill: impl FnOnce(&mut [V])) -> Vec<V> {
@@ -28,48 +31,57 @@ fn filled<V: Clone + Default>(len: usize, fill: impl FnOnce(&mut [V])) -> Vec<V>
     table
 }
 
-impl<T: Precision> RunTimeFft<T> {
-    pub fn new(plan: Plan) -> Self {
-        assert_eq!(plan.value_bytes, size_of::<Complex<T>>());
-        let mut steps = vec![Step::IDLE; Butterflies::derive(&plan, &mut []).step_count];
-        let butterflies = Butterflies::derive(&plan, &mut steps);
+impl<T: Precision> RunTimeTransform<T> {
+    pub fn new(recipe: Recipe) -> Self {
+        let plan = &recipe.plan;
+        assert_eq!((plan.value_bytes, plan.scales_early), (size_of::<Complex<T>>(), T::SCALES_EARLY));
+        let mut steps = vec![Step::IDLE; Butterflies::derive(plan, &mut []).step_count];
+        let butterflies = Butterflies::derive(plan, &mut steps);
         let twiddles =
             plan.chains.map(|chain| filled(twiddles::table_len(&chain), |table| twiddles::fill(&chain, table)));
-        let chirp = filled(bluestein::chirp_len(&plan), bluestein::fill_chirp);
-        let powers = filled(rader::powers_len(&plan), rader::fill_powers);
-        let roots = filled(spectrum::filter_len(&plan), spectrum::fill_roots);
-        let filter = filled(roots.len(), |filter| spectrum::fill_filter(&chirp, &powers, &roots, filter));
+        let chirp = filled(bluestein::chirp_len(plan), bluestein::fill_chirp);
+        let powers = filled(rader::powers_len(plan), rader::fill_powers);
+        let roots = filled(spectrum::filter_len(plan), spectrum::fill_roots);
+        let filter = filled(roots.len(), |filter| spectrum::fill_filter(plan, &chirp, &powers, &roots, filter));
+        let weights = filled(real::weights_len(&recipe), |weights| real::fill_weights(&recipe, weights));
+        let turns = [0, 1].map(|table| {
+            filled(trigonometric::turns_len(&recipe, table), |turns| trigonometric::fill_turns(&recipe, table, turns))
+        });
         let round = |exact: Vec<Complex<f64>>| {
             exact.iter().map(|value| Complex::new(T::from_f64(value.re), T::from_f64(value.im))).collect()
         };
         Self {
-            plan,
+            recipe,
             butterflies,
             steps,
             twiddles: twiddles.map(round),
             filter: round(filter),
             chirp: round(chirp),
             powers,
+            weights: round(weights),
+            turns: turns.map(round),
         }
     }
 
-    /// The block of a single one of the plan's FFTs.
+    /// The block of a single one of the transforms.
     pub fn shape(&self) -> Shape {
-        Shape::new(self.plan.threads_per_fft, 1, self.plan.exchange_bytes, usize::MAX)
+        Shape::new(self.recipe.plan.threads_per_fft, 1, self.recipe.plan.exchange_bytes, usize::MAX)
     }
 
-    /// What each thread of that block calls, with its own points.
+    /// What each thread of that block calls, with its own registers. A real value is a register's real part.
     pub fn executor(&self) -> impl Fn(Lane, &mut [Complex<T>]) {
-        let twiddles = [&self.twiddles[0][..], &self.twiddles[1][..]];
+        let twiddles = self.twiddles.each_ref().map(Vec::as_slice);
         let tables = Tables { twiddles, filter: &self.filter, chirp: &self.chirp, powers: &self.powers };
-        let schedule = Schedule::new(self.plan, &self.butterflies, &self.steps, tables);
+        let schedule = Schedule::new(self.recipe.plan, &self.butterflies, &self.steps, tables);
+        let job = Job { recipe: self.recipe, weights: &self.weights, turns: self.turns.each_ref().map(Vec::as_slice) };
         move |lane, regs| {
-            let (mut values, thread) = (const { [Complex::ZERO; _] }, lane.thread_x());
-            assert!((thread as usize) < schedule.plan.threads_per_fft);
-            values[..regs.len()].copy_from_slice(regs);
+            if job.recipe.is_solitary() {
+                return run::<T, Unknown, _>(&job, regs, &mut Solitary::<T, Unknown>::new(&schedule));
+            }
+            let group = Group { lane, thread: lane.thread_x(), memory: 0 };
+            assert!((group.thread as usize) < schedule.plan.threads_per_fft);
             // SAFETY: the thread is one of the plan's, and the emulator checks every access to shared memory.
-            unsafe { run::<T, Unknown>(&schedule, &mut values, Group { lane, thread, memory: 0 }) };
-            regs.copy_from_slice(&values[..regs.len()]);
+            run::<T, Unknown, _>(&job, regs, &mut unsafe { Sharing::<T, Unknown>::new(&schedule, group) });
         }
     }
 }

@@ -11,17 +11,18 @@ pub struct Schedule<'a, T> {
     pub plan: Plan,
     /// By chain and pass.
     pub stages: [[Stage<'a, T>; MAX_PASSES]; 2],
-    /// The last pass of the first chain, which holds a convolution's spectrum.
-    pub turn: Pass,
     pub tables: Tables<'a, T>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Stage<'a, T> {
     pub pass: Pass,
+    pub within_a_warp: bool,
     /// Only one of these two has steps.
     pub plain: &'a [plain::Step],
     pub twisted: &'static twisted::Program,
+    /// A bit for each point whose twiddle a plain step applies.
+    pub absorbed: u64,
     pub outputs: Outputs,
     pub section: Section,
     /// The chain's whole table.
@@ -70,7 +71,9 @@ impl<'a, T: Copy> Schedule<'a, T> {
     pub const fn new(plan: Plan, butterflies: &Butterflies, steps: &'a [plain::Step], tables: Tables<'a, T>) -> Self {
         let idle = Stage {
             pass: plan.chains[1].pass(MAX_PASSES - 1),
+            within_a_warp: plan.within_a_warp(),
             plain: &[],
+            absorbed: 0,
             twisted: twisted::Program::of(1),
             outputs: [0; _],
             section: Section::EMPTY,
@@ -81,13 +84,21 @@ impl<'a, T: Copy> Schedule<'a, T> {
             let (stage, (first, count, outputs)) = (&mut stages[chain][index], butterflies.of_pass[chain][index]);
             (stage.pass, stage.section) = (plan.chains[chain].pass(index), Section::of(&plan.chains[chain], index));
             (stage.plain, stage.outputs) = (steps.split_at(first).1.split_at(count).0, outputs);
+            if matches!(stage.pass.twiddling, Twiddling::Before) {
+                stage.absorbed = plain::absorbed_points(stage.plain);
+            }
             stage.twiddles = tables.twiddles[chain];
             if matches!(stage.pass.twiddling, Twiddling::Merged { .. }) {
                 stage.twisted = twisted::Program::of(stage.pass.radix);
                 stage.outputs = stage.twisted.outputs;
             }
         }));
-        Self { plan, stages, turn: stages[0][plan.chains[0].radices.count - 1].pass, tables }
+        Self { plan, stages, tables }
+    }
+
+    /// The last pass of the first chain, which holds a convolution's spectrum.
+    pub const fn turn(&self) -> &Pass {
+        &self.stages[0][self.plan.chains[0].radices.count - 1].pass
     }
 }
 

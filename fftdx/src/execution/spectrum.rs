@@ -1,11 +1,12 @@
 //! What Rader's and Bluestein's convolutions share: the spectrum of the filter, and the product with it.
 
+use super::passes::each_register;
 use super::schedule::Schedule;
 use crate::butterfly::Values;
 use crate::constant::{Known, const_for};
 use crate::device::{self, known, unroll};
 use crate::factors::least_factor;
-use crate::plan::{MAX_ELEMENTS, Plan, Route};
+use crate::plan::{MAX_ELEMENTS, Plan, Route, early_factor};
 use crate::roots::root;
 use crate::{Precision, multiply};
 use num_complex::Complex;
@@ -23,9 +24,17 @@ pub const fn fill_roots(roots: &mut [Complex<f64>]) {
     });
 }
 
-/// The spectrum, divided by its length, of Rader's filter if there are `powers`, or else of Bluestein's.
-pub const fn fill_filter(chirp: &[Complex<f64>], powers: &[u16], roots: &[Complex<f64>], filter: &mut [Complex<f64>]) {
+/// The spectrum of Rader's filter or Bluestein's, divided by its length. Where passes scale early, those of the second
+/// chain take half of that division, so that no value underflows in between.
+pub const fn fill_filter(
+    plan: &Plan,
+    chirp: &[Complex<f64>],
+    powers: &[u16],
+    roots: &[Complex<f64>],
+    filter: &mut [Complex<f64>],
+) {
     let len = filter.len();
+    let divisor = len as f64 * early_factor(plan.scales_early as u32, len);
     const_for!(j in 0..len => {
         let nearest = if 2 * j > len { len - j } else { j };
         let Complex { re, im } = if powers.len() == len {
@@ -35,7 +44,7 @@ pub const fn fill_filter(chirp: &[Complex<f64>], powers: &[u16], roots: &[Comple
         } else {
             Complex { re: 0.0, im: 0.0 }
         };
-        filter[digit_reversed(j, len)] = Complex { re: re / len as f64, im: im / len as f64 };
+        filter[digit_reversed(j, len)] = Complex { re: re / divisor, im: im / divisor };
     });
     transform_reversed(filter, roots);
 }
@@ -93,12 +102,9 @@ pub unsafe fn filter<T: Precision, K: Known<Schedule<'static, T>>>(
     values: &mut Values<T>,
     thread: u32,
 ) {
-    let (pass, filter) = known!(schedule: K => (&schedule.turn, schedule.tables.filter));
-    unroll!(round < [schedule: K => schedule.turn.rounds] => if pass.employs(thread, round) {
-        unroll!(q < [schedule: K => schedule.turn.radix] => {
-            let (value, bin) = (&mut values[q * pass.rounds + round], round * pass.threads + q * pass.butterflies);
-            // SAFETY: an employed thread's bins lie below the chain's size, which is the filter's length.
-            *value = multiply(*value, unsafe { device::read_table(filter.as_ptr().add(thread as usize).add(bin)) });
-        });
+    let filter = known!(schedule: K => schedule.tables.filter);
+    each_register!(i, bin in [schedule: K => schedule.turn()] of thread => {
+        // SAFETY: an employed thread's bins lie below the chain's size, which is the filter's length.
+        values[i] = multiply(values[i], unsafe { device::read_table(filter.as_ptr().add(bin)) });
     });
 }

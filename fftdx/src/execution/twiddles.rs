@@ -75,6 +75,7 @@ pub unsafe fn load<T: Precision, S: Known<Stage<'static, T>>>(
     round: usize,
 ) {
     let (Section { start, stored, width, .. }, done) = known!(stage: S => (stage.section, stage.pass.done));
+    let keeps = known!(stage: S => stage.pass.keeps_twiddles);
     let [varying, constant] = known!(stage: S => &stage.pass).butterfly_parts(thread, round);
     let own = known!(stage: S => stage.twiddles).as_ptr().wrapping_add((varying % done as u32) as usize * width);
     unroll!(row < [stage: S => stage.section.rows] => {
@@ -83,9 +84,9 @@ pub unsafe fn load<T: Precision, S: Known<Stage<'static, T>>>(
         // even indices, so a pair is aligned like the table.
         unsafe {
             if known!(stage: S => stage.section.width == 2) {
-                [twiddles[2 * row], twiddles[2 * row + 1]] = device::read_table(entry.cast());
+                [twiddles[2 * row], twiddles[2 * row + 1]] = read(entry.cast(), keeps);
             } else {
-                twiddles[row] = device::read_table(entry);
+                twiddles[row] = read(entry, keeps);
             }
         }
     });
@@ -94,4 +95,12 @@ pub unsafe fn load<T: Precision, S: Known<Stage<'static, T>>>(
         let factor = Complex { re: T::from_f64(factor.re), im: T::from_f64(factor.im) };
         twiddles[stored + i] = multiply(twiddles[level], factor);
     });
+}
+
+/// # Safety
+/// As `device::read_table`.
+#[inline(always)]
+unsafe fn read<V: Copy>(entry: *const V, keeps: bool) -> V {
+    // SAFETY: the caller's contract.
+    unsafe { if keeps { device::read_table_once(entry) } else { device::read_table(entry) } }
 }

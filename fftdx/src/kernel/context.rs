@@ -35,11 +35,11 @@ impl<'a, S: BlockShape> Context<'a, S> {
         below(self.lane.thread_x(), const { S::SHAPE.threads_per_item })
     }
 
-    /// The number of this thread's item among those of its block.
+    /// The number of this thread's slot among those of its block. A slot takes one item, or a `Pair` of them.
     #[inline(always)]
     pub fn slot(self) -> usize {
         let slot = if const { S::SHAPE.threads_per_item == 1 } { self.lane.thread_x() } else { self.lane.thread_y() };
-        below(slot, const { S::SHAPE.items_per_block })
+        below(slot, const { S::SHAPE.slots })
     }
 
     /// The block's number.
@@ -48,11 +48,11 @@ impl<'a, S: BlockShape> Context<'a, S> {
         self.lane.block() as usize
     }
 
-    /// The number of this thread's item in the batch. In the last block it may lie past the batch's end: such
-    /// threads must still reach every barrier and every block FFT.
+    /// The number of this thread's item in the batch, or of the first of its pair. In the last block it may lie past the
+    /// batch's end: such threads must still reach every barrier and every block FFT.
     #[inline(always)]
     pub fn item(self) -> usize {
-        self.block() * const { S::SHAPE.items_per_block } + self.slot()
+        (self.block() * const { S::SHAPE.slots } + self.slot()) * const { S::SHAPE.items_per_slot }
     }
 
     /// Waits for every thread of the block, and orders their accesses to memory.

@@ -129,6 +129,28 @@ impl<T: Element, E: Extent> Global<T, E> {
         unsafe { device::write_global(self.start.add(index), value) }
     }
 
+    /// Whether one instruction can move an even element together with the next.
+    #[inline(always)]
+    pub(crate) fn moves_two_at_once(&self) -> bool {
+        size_of::<T>() <= 8 && self.start.addr().is_multiple_of(2 * size_of::<T>())
+    }
+
+    /// # Safety
+    /// `index` is even, `index + 1 < self.len()`, and the buffer [`Self::moves_two_at_once`].
+    #[inline(always)]
+    pub(crate) unsafe fn read_two(&self, index: usize) -> [T; 2] {
+        // SAFETY: the caller's contract and that of `new`.
+        unsafe { device::read_global(self.start.add(index).cast(), self.writable) }
+    }
+
+    /// # Safety
+    /// As [`Self::read_two`].
+    #[inline(always)]
+    pub(crate) unsafe fn write_two(&mut self, index: usize, values: [T; 2]) {
+        // SAFETY: the caller's contract and that of `new`.
+        unsafe { device::write_global(self.start.add(index).cast(), values) }
+    }
+
     /// # Safety
     /// `index < self.len()`.
     #[inline(always)]

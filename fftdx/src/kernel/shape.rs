@@ -11,11 +11,13 @@ const ALIGNMENT: usize = 16;
 /// How a kernel's blocks are made up.
 ///
 /// A launch works through a batch of *items*, usually one FFT each. A block takes several items, and gives each
-/// the same number of threads and its own scratch in shared memory. The kernel's shared arrays follow the scratch.
+/// a *slot*: the same number of threads, and its own scratch in shared memory. In a [`Pair`](crate::Pair) precision two
+/// items share each slot. The kernel's shared arrays follow the scratch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub(crate) threads_per_item: usize,
-    pub(crate) items_per_block: usize,
+    pub(crate) slots: usize,
+    pub(crate) items_per_slot: usize,
     pub(crate) scratch_per_item: usize,
     shared_bytes: usize,
     max_shared_bytes: usize,
@@ -32,7 +34,8 @@ impl Shape {
         }
         let shape = Self {
             threads_per_item,
-            items_per_block: items,
+            slots: items,
+            items_per_slot: 1,
             scratch_per_item,
             shared_bytes: items * scratch_per_item,
             max_shared_bytes: max_shared,
@@ -55,18 +58,18 @@ impl Shape {
         self.with_min_blocks_per_sm(min(self.min_blocks_per_sm, self.max_shared_bytes / max(1, self.shared_bytes)))
     }
 
-    /// The block's dimensions: an item's threads along x and the items along y, or the items along x if each has one
+    /// The block's dimensions: a slot's threads along x and the slots along y, or the slots along x if each has one
     /// thread.
     pub const fn block_dim(&self) -> [u32; 3] {
         match self.threads_per_item {
-            1 => [self.items_per_block as u32, 1, 1],
-            threads => [threads as u32, self.items_per_block as u32, 1],
+            1 => [self.slots as u32, 1, 1],
+            threads => [threads as u32, self.slots as u32, 1],
         }
     }
 
     /// The items that one block takes. A batch needs `batch.div_ceil(items_per_block)` blocks.
     pub const fn items_per_block(&self) -> usize {
-        self.items_per_block
+        self.slots * self.items_per_slot
     }
 
     /// The dynamic shared memory of one block.
@@ -86,12 +89,12 @@ impl Shape {
     }
 
     /// The block of `plan`. It asks for as many on an SM as fit at the plan's registers.
-    pub(crate) const fn of_plan(plan: &Plan, scratch_per_item: usize, max_shared: usize) -> Self {
+    pub(crate) const fn of_plan(plan: &Plan, items_per_slot: usize, scratch_per_item: usize, max_shared: usize) -> Self {
         // Each quarter of an SM has its own registers, which it hands out eight a thread at a time.
         let warp_bytes = WARP_THREADS * plan.registers_per_thread().next_multiple_of(8) * size_of::<u32>();
         let warps = 4 * (REGISTER_FILE_BYTES / 4 / warp_bytes);
         let blocks = warps / (plan.threads_per_fft * plan.ffts_per_block).div_ceil(WARP_THREADS);
-        Self::new(plan.threads_per_fft, plan.ffts_per_block, scratch_per_item, max_shared)
+        Self { items_per_slot, ..Self::new(plan.threads_per_fft, plan.ffts_per_block, scratch_per_item, max_shared) }
             .with_min_blocks_per_sm(max(1, min(blocks, MAX_BLOCKS_PER_SM)))
             .fitting()
     }
@@ -137,13 +140,17 @@ impl<const ITEMS: usize, const THREADS_PER_ITEM: usize> BlockShape for Threads<I
 impl<A: BlockShape, B: BlockShape> BlockShape for (A, B) {
     const SHAPE: Shape = {
         let (a, b) = (A::SHAPE, B::SHAPE);
-        if a.threads_per_item != b.threads_per_item || a.items_per_block != b.items_per_block {
+        if a.threads_per_item != b.threads_per_item || a.slots != b.slots {
             refuse!(
-                "one block cannot be " {a.items_per_block} " FFTs of " {a.threads_per_item} " threads and "
-                {b.items_per_block} " of " {b.threads_per_item} ": make them agree with `Block<ELEMENTS, FFTS>`"
+                "one block cannot be " {a.slots} " FFTs of " {a.threads_per_item} " threads and "
+                {b.slots} " of " {b.threads_per_item} ": make them agree with `Block<ELEMENTS, FFTS>`"
             )
         }
+        if a.items_per_slot != b.items_per_slot {
+            refuse!("one block cannot mix a `Pair` precision with another: use two kernels, or `f32` on half storage")
+        }
         let scratch = max(a.scratch_per_item, b.scratch_per_item).next_multiple_of(ALIGNMENT);
-        Shape::new(a.threads_per_item, a.items_per_block, scratch, min(a.max_shared_bytes, b.max_shared_bytes))
+        let shape = Shape::new(a.threads_per_item, a.slots, scratch, min(a.max_shared_bytes, b.max_shared_bytes));
+        Shape { items_per_slot: a.items_per_slot, ..shape }
     };
 }

@@ -54,7 +54,8 @@ impl<'a, T: Element> Shared<'a, T> {
     #[inline(always)]
     #[track_caller]
     pub fn read(self, index: usize) -> T {
-        self.read_as(self.lane.at_caller(), index)
+        // SAFETY: `address` checks the bounds.
+        unsafe { self.lane.at_caller().read_shared(self.address(index)) }
     }
 
     /// Sets element `index`.
@@ -64,22 +65,8 @@ impl<'a, T: Element> Shared<'a, T> {
     #[inline(always)]
     #[track_caller]
     pub fn write(self, index: usize, value: T) {
-        self.write_as(self.lane.at_caller(), index, value);
-    }
-
-    /// For closures, which cannot track their caller: `lane` carries the line to blame.
-    #[inline(always)]
-    #[track_caller]
-    pub(crate) fn read_as(self, lane: Lane<'a>, index: usize) -> T {
         // SAFETY: `address` checks the bounds.
-        unsafe { lane.read_shared(self.address(index)) }
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    pub(crate) fn write_as(self, lane: Lane<'a>, index: usize, value: T) {
-        // SAFETY: `address` checks the bounds.
-        unsafe { lane.write_shared(self.address(index), value) }
+        unsafe { self.lane.at_caller().write_shared(self.address(index), value) }
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@
 //! first or last in a chain, it lets threads hold them in natural order where no other radix would.
 
 use super::layout::{Layout, Place};
-use super::{MAX_PASSES, defaults};
-use crate::constant::{const_for, is_power_of_two, log2};
+use super::{MAX_PASSES, cost, defaults, early_factor};
+use crate::constant::{const_for, is_power_of_two, log2, max};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chain {
@@ -15,6 +15,8 @@ pub struct Chain {
     pub value_bytes: usize,
     pub radices: Radices,
     pub layout: Layout,
+    /// Whether twiddles may stay in registers from one transform to the next.
+    pub keeps_twiddles: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +40,9 @@ pub struct Pass {
     pub receives: bool,
     pub sends: bool,
     pub twiddling: Twiddling,
+    pub keeps_twiddles: bool,
+    /// Its share of each `scaling` of a norm, where that is applied early.
+    pub early_factors: [f64; 3],
     pub layout: Layout,
     /// From one point of a butterfly to the next.
     pub step: Place,
@@ -155,7 +160,7 @@ impl Radices {
 
 impl Chain {
     pub const fn pass(&self, index: usize) -> Pass {
-        let Self { size, threads, value_bytes, radices, layout } = *self;
+        let Self { size, threads, value_bytes, radices, layout, keeps_twiddles } = *self;
         let (radix, exists) = (radices.of_pass[index], index < radices.count);
         let (done, butterflies) = (radices.product(0) / radices.product(index), size / radix);
         let twiddling = if done == 1 || radix == 1 {
@@ -171,6 +176,10 @@ impl Chain {
         let digits = radices.digits(if exists { index } else { 0 });
         let mut carry_free = nests(done, threads);
         const_for!(digit in 0..digits.count => carry_free &= nests(digits.all[digit].divisor as usize, threads));
+        let mut early_factors = [1.0; _];
+        const_for!(scaling in 1..3 => {
+            early_factors[scaling as usize] = early_factor(scaling, done * radix) / early_factor(scaling, done);
+        });
         Pass {
             radix,
             done,
@@ -180,11 +189,38 @@ impl Chain {
             receives: index > 0,
             sends: index + 1 < radices.count,
             twiddling,
+            keeps_twiddles,
+            early_factors,
             layout,
             step: radices.step(index),
             digits,
             carry_free,
         }
+    }
+
+    /// The registers that the fullest pass takes for its points and temporaries.
+    pub const fn live_registers(&self) -> usize {
+        let mut live = 0;
+        const_for!(pass in 0..self.radices.count => {
+            let (radix, at_an_end) = (self.radices.of_pass[pass], pass == 0 || pass + 1 == self.radices.count);
+            let rounds = if at_an_end { (self.size / radix).div_ceil(self.threads) } else { 1 };
+            live = max(live, radix * rounds + cost::temporaries(radix) / 2);
+        });
+        live * self.value_bytes / size_of::<u32>()
+    }
+
+    /// The registers that all of a thread's twiddles would take.
+    pub const fn twiddle_registers(&self) -> usize {
+        let mut twiddles = 0;
+        const_for!(index in 0..self.radices.count => {
+            let pass = self.pass(index);
+            twiddles += if pass.rounds_share_twiddles() { 1 } else { pass.rounds } * match pass.twiddling {
+                Twiddling::None => 0,
+                Twiddling::Before => pass.radix - 1,
+                Twiddling::Merged { .. } => pass.radix / 2,
+            };
+        });
+        twiddles * self.value_bytes / size_of::<u32>()
     }
 }
 
@@ -193,6 +229,15 @@ const fn nests(a: usize, b: usize) -> bool {
 }
 
 impl Pass {
+    #[inline(always)]
+    pub const fn register(&self, point: usize, round: usize) -> usize {
+        point * self.rounds + round
+    }
+
+    pub const fn rounds_share_twiddles(&self) -> bool {
+        self.threads.is_multiple_of(self.done)
+    }
+
     /// Whether `thread` has a butterfly in `round`. The first test is a constant, and spares most rounds the second.
     #[inline(always)]
     pub const fn employs(&self, thread: u32, round: usize) -> bool {

@@ -2,9 +2,9 @@
 //! `conv` workloads.
 
 use super::search::Choice;
-use super::{AUTO, Radices, Request, Route};
+use super::{AUTO, Chain, Radices, Request, Route};
 use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
-use crate::constant::{const_for, max};
+use crate::constant::{const_for, max, min};
 
 /// Threads in a block of short FFTs. From 64 to 256 makes little difference.
 pub const BLOCK_THREADS: usize = 128;
@@ -19,6 +19,21 @@ pub const PREFETCH_FROM_BYTES: usize = 64 << 10;
 pub const PREFETCH_AHEAD_BYTES: usize = 4 << 20;
 /// A pass's table of twiddles, above which it would not stay in the L1 cache.
 pub const DERIVE_TWIDDLES_FROM_BYTES: usize = 64 << 10;
+
+/// What a thread needs beside its points and twiddles.
+const SPARE_REGISTERS: usize = 28;
+/// With more, too few warps fit an SM.
+const MOST_REGISTERS_KEEPING_TWIDDLES: usize = 168;
+
+pub const fn registers_keeping_twiddles(chain: &Chain) -> usize {
+    chain.live_registers() + chain.twiddle_registers() + SPARE_REGISTERS
+}
+
+/// Keeping twiddles spares the next transform of a kernel their loads, which compete with its exchanges.
+pub const fn keeps_twiddles(chain: &Chain, ffts: usize) -> bool {
+    let available = REGISTER_FILE_BYTES / size_of::<u32>() / (chain.threads * ffts).next_multiple_of(4 * WARP_THREADS);
+    registers_keeping_twiddles(chain) <= min(available, MOST_REGISTERS_KEEPING_TWIDDLES)
+}
 
 /// Up to this size the faster butterfly would be less accurate than a plain FFT.
 pub const fn accurate_up_to(value_bytes: usize) -> usize {

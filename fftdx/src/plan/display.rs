@@ -1,8 +1,22 @@
 //! A plan in words.
 
-use super::{Plan, Route};
+use super::{Kind, Plan, Recipe, Route};
 use crate::factors::{greatest_factor, least_factor};
 use core::fmt::{self, Display, Formatter};
+
+impl Display for Recipe {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        let size = self.size;
+        match self.kind {
+            Kind::Complex => Ok(()),
+            Kind::Real(_) => write!(formatter, "{size} real samples as "),
+            Kind::Trigonometric { sine, number } => {
+                write!(formatter, "{} of type {number} on {size} samples as ", if sine { "DST" } else { "DCT" })
+            }
+        }?;
+        self.plan.fmt(formatter)
+    }
+}
 
 impl Display for Plan {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {

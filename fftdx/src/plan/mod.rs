@@ -6,23 +6,33 @@ mod cost;
 mod defaults;
 mod display;
 mod layout;
+mod recipe;
 mod refusal;
+mod scaling;
 mod search;
+mod spread;
 #[cfg(test)]
 mod tests;
 
 pub use chain::{Chain, Pass, Radices, Twiddling};
 pub use layout::Place;
+pub use recipe::{Bins, Kind, Recipe, Side};
 pub use refusal::Refusal;
+pub use scaling::early_factor;
+pub use spread::Spread;
+pub(crate) use spread::each_point;
 
-use crate::architecture::{MAX_BLOCK_THREADS, REGISTER_FILE_BYTES};
-use crate::constant::{const_for, is_power_of_two, max, min};
+use crate::architecture::{MAX_BLOCK_THREADS, REGISTER_FILE_BYTES, WARP_THREADS};
+use crate::constant::{is_power_of_two, max, min};
 use crate::factors::greatest_factor;
+use crate::{Architecture, Precision, Sm90};
 use layout::{Layout, spacing};
 use search::Choice;
 
 /// The most values that a thread holds, and so the largest radix.
 pub const MAX_ELEMENTS: usize = 64;
+/// The most that it holds around the core: twice as many real points, and one more for a DCT of type 1.
+pub const MAX_REGISTERS: usize = 2 * MAX_ELEMENTS + 1;
 /// Two elements a thread on 1024 threads take this many passes.
 pub const MAX_PASSES: usize = 11;
 /// Every length up to this has a plan. Twice it is the longest convolution that a block holds in `f64`.
@@ -38,10 +48,32 @@ pub struct Request {
     pub size: usize,
     /// The size of one complex value.
     pub value_bytes: usize,
+    pub scales_early: bool,
+    /// A thread FFT, which heeds nothing below.
+    pub one_thread: bool,
     pub elements_per_thread: usize,
     pub ffts_per_block: usize,
     pub sm: usize,
     pub max_shared_bytes: usize,
+}
+
+impl Request {
+    pub const fn block<T: Precision, A: Architecture>(size: usize, elements_per_thread: usize, ffts: usize) -> Self {
+        Self {
+            size,
+            value_bytes: 2 * size_of::<T>(),
+            scales_early: T::SCALES_EARLY,
+            one_thread: false,
+            elements_per_thread,
+            ffts_per_block: ffts,
+            sm: A::SM,
+            max_shared_bytes: A::MAX_SHARED_BYTES,
+        }
+    }
+
+    pub const fn thread<T: Precision>(size: usize) -> Self {
+        Self { one_thread: true, ..Self::block::<T, Sm90>(size, AUTO, AUTO) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +90,8 @@ pub enum Route {
 pub struct Plan {
     pub size: usize,
     pub value_bytes: usize,
+    /// Each pass takes its share of a norm.
+    pub scales_early: bool,
     pub elements_per_thread: usize,
     pub threads_per_fft: usize,
     pub ffts_per_block: usize,
@@ -67,30 +101,31 @@ pub struct Plan {
     pub chains: [Chain; 2],
     /// The shared memory that one FFT needs.
     pub exchange_bytes: usize,
+    /// What the address of that memory is a multiple of.
+    pub alignment: usize,
     /// The cost model's figure, or zero where it was not asked.
     pub cost: usize,
 }
 
 impl Plan {
-    /// Stands in for a refused plan, so that one error is reported and not one for each use.
-    pub const PLACEHOLDER: Self = Self::single_thread(2, 8);
+    pub const PLACEHOLDER: Self = match Self::thread(Request::thread::<f32>(2)) {
+        Ok(plan) => plan,
+        Err(_) => unreachable!(),
+    };
 
-    pub const fn thread(size: usize, value_bytes: usize) -> Result<Self, Refusal> {
-        if size == 0 || size > MAX_ELEMENTS {
-            return Err(Refusal::ThreadSize { size });
+    const fn thread(request: Request) -> Result<Self, Refusal> {
+        if request.size > MAX_ELEMENTS {
+            return Err(Refusal::LongSine);
         }
-        Ok(Self::single_thread(size, value_bytes))
+        let choice = Choice { route: Route::Direct, threads: 1, radices: Radices::NONE.then(request.size), cost: 0 };
+        Ok(Self::new(&request, &choice, defaults::BLOCK_THREADS, false, 0))
     }
 
-    const fn single_thread(size: usize, value_bytes: usize) -> Self {
-        let choice = Choice { route: Route::Direct, threads: 1, radices: Radices::NONE.then(size), cost: 0 };
-        Self::new(size, value_bytes, &choice, defaults::BLOCK_THREADS, false, 0)
-    }
-
-    pub const fn block(request: Request) -> Result<Self, Refusal> {
+    /// Unless one thread does it all, each FFT gets at least `mail_bytes` of shared memory.
+    const fn block(request: Request, mail_bytes: usize) -> Result<Self, Refusal> {
         let Request { size, value_bytes, elements_per_thread: elements, max_shared_bytes: available, sm, .. } = request;
         let limit = REGISTER_FILE_BYTES / value_bytes;
-        if size == 0 || size > limit {
+        if size > limit {
             return Err(Refusal::BlockSize { size, limit });
         }
         if size > MAX_ARBITRARY_SIZE && greatest_factor(size) > MAX_LONG_FACTOR {
@@ -118,10 +153,10 @@ impl Plan {
             return Err(Refusal::Registers { size, ffts, most: limit / held });
         }
 
-        let mut plan = Self::new(size, value_bytes, &choice, ffts, false, available / ffts);
+        let mut plan = Self::new(&request, &choice, ffts, false, mail_bytes);
         // Rader's permutations move whole values.
         if plan.exchange_bytes * ffts > available && !matches!(choice.route, Route::Rader) {
-            plan = Self::new(size, value_bytes, &choice, ffts, true, available / ffts);
+            plan = Self::new(&request, &choice, ffts, true, mail_bytes);
         }
         if plan.exchange_bytes * ffts > available {
             return Err(Refusal::SharedMemory { size, ffts, each: plan.exchange_bytes, available, sm });
@@ -129,12 +164,16 @@ impl Plan {
         Ok(plan)
     }
 
-    const fn new(size: usize, value_bytes: usize, choice: &Choice, ffts: usize, split: bool, budget: usize) -> Self {
-        let Choice { route, threads, radices, cost } = *choice;
+    const fn new(request: &Request, choice: &Choice, ffts: usize, split: bool, mail_bytes: usize) -> Self {
+        let Request { size, value_bytes, scales_early, max_shared_bytes, .. } = *request;
+        let (Choice { route, threads, radices, cost }, budget) = (*choice, max_shared_bytes / ffts);
         let layout = Layout::new(&radices, threads, value_bytes, split, budget);
-        let there = Chain { size: radices.product(0), threads, value_bytes, radices, layout };
+        let mut there =
+            Chain { size: radices.product(0), threads, value_bytes, radices, layout, keeps_twiddles: false };
         let mut back = Chain { radices: Radices::NONE, ..there };
-        if !matches!(route, Route::Direct) {
+        if matches!(route, Route::Direct) {
+            there.keeps_twiddles = request.sm != 100 && defaults::keeps_twiddles(&there, ffts);
+        } else {
             back.radices = radices.reversed();
             back.layout = Layout::new(&back.radices, threads, value_bytes, split, budget);
         }
@@ -143,34 +182,36 @@ impl Plan {
         if matches!(route, Route::Rader) {
             exchange_bytes = max(exchange_bytes, size * value_bytes);
         }
+        if exchange_bytes > 0 || !matches!(route, Route::Direct) {
+            exchange_bytes = max(exchange_bytes, mail_bytes);
+        }
         let spaced = spacing(exchange_bytes, threads, layout.place_bytes);
         if exchange_bytes > 0 && spaced <= budget {
             exchange_bytes = spaced;
         }
+        let alignment = if mail_bytes > 0 { value_bytes } else { layout.place_bytes };
         Self {
             size,
             value_bytes,
+            scales_early,
             elements_per_thread: size.div_ceil(threads),
             threads_per_fft: threads,
             ffts_per_block: ffts,
             route,
             chains: [there, back],
-            exchange_bytes,
+            exchange_bytes: exchange_bytes.next_multiple_of(alignment),
+            alignment,
             cost,
         }
     }
 
-    /// The shared memory that one FFT needs if its whole signal lives there.
-    pub const fn resident_bytes(&self) -> usize {
-        spacing(max(self.size * self.value_bytes, self.exchange_bytes), self.threads_per_fft, self.value_bytes)
+    pub const fn spread(&self) -> Spread {
+        Spread { points: self.size, threads: self.threads_per_fft }
     }
 
-    /// The point that `thread` holds in `register`, if any. The first test is a constant, and spares all but the last
-    /// register the second.
-    #[inline(always)]
-    pub const fn point(&self, thread: usize, register: usize) -> Option<usize> {
-        let point = thread + register * self.threads_per_fft;
-        if (register + 1) * self.threads_per_fft <= self.size || point < self.size { Some(point) } else { None }
+    /// Whether no FFT straddles two warps, so that a warp barrier is enough.
+    pub const fn within_a_warp(&self) -> bool {
+        WARP_THREADS.is_multiple_of(self.threads_per_fft)
     }
 
     /// How many FFTs ahead of its own a load asks the L2 cache for, if it does.
@@ -182,13 +223,13 @@ impl Plan {
 
     /// The registers that a thread should be held to, so that enough blocks fit an SM.
     pub const fn registers_per_thread(&self) -> usize {
-        let (chain, mut live) = (&self.chains[0], self.elements_per_thread);
-        const_for!(pass in 0..chain.radices.count => {
-            let (radix, at_an_end) = (chain.radices.of_pass[pass], pass == 0 || pass + 1 == chain.radices.count);
-            let rounds = if at_an_end { (chain.size / radix).div_ceil(chain.threads) } else { 1 };
-            live = max(live, radix * rounds + cost::temporaries(radix) / 2);
-        });
+        let (chain, live) = (&self.chains[0], max(self.chains[0].live_registers(), self.held_registers()));
         let extra = if matches!(self.route, Route::Direct) { 0 } else { defaults::CONVOLUTION_REGISTERS };
-        max(defaults::LEAST_REGISTERS, 2 * live * self.value_bytes / size_of::<u32>() + extra)
+        let keeping = if chain.keeps_twiddles { defaults::registers_keeping_twiddles(chain) } else { 0 };
+        max(max(defaults::LEAST_REGISTERS, keeping), 2 * live + extra)
+    }
+
+    const fn held_registers(&self) -> usize {
+        self.elements_per_thread * self.value_bytes / size_of::<u32>()
     }
 }

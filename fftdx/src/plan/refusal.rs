@@ -3,10 +3,15 @@
 use super::{AUTO, MAX_ARBITRARY_SIZE, MAX_ELEMENTS, MAX_LONG_FACTOR};
 use crate::architecture::MAX_BLOCK_THREADS;
 use crate::factors::{greatest_factor, next_fast_len};
-use crate::message::refuse;
+use crate::message::{Message, append};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
+    Empty,
+    OddPacked { size: usize },
+    Type { number: usize },
+    ShortCosine,
+    LongSine,
     ThreadSize { size: usize },
     BlockSize { size: usize, limit: usize },
     LargeFactor { size: usize },
@@ -18,48 +23,62 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// For a transform of `size` points whose complex FFT has `core_size`.
     #[track_caller]
-    pub const fn fail(self) -> ! {
+    pub const fn fail(self, size: usize, core_size: usize) -> ! {
+        let about_core = !matches!(self, Self::Empty | Self::Type { .. } | Self::ShortCosine | Self::ThreadSize { .. });
+        let mut start = Message::EMPTY;
+        if about_core && core_size != size {
+            start = append!(start => "this transform of " {size} " points runs as a complex FFT of " {core_size} ", and ");
+        }
+        self.explain(start).fail()
+    }
+
+    const fn explain(self, start: Message) -> Message {
         match self {
-            Self::ThreadSize { size: 0 } | Self::BlockSize { size: 0, .. } => {
-                refuse!("an FFT has at least 1 point, not " {0})
-            }
+            Self::Empty => append!(start => "an FFT has at least 1 point, not " {0}),
+            Self::OddPacked { size } => append!(start =>
+                "a signal of " {size} " samples has no Nyquist bin to pack: use the layout `Natural`"
+            ),
+            Self::Type { number } => append!(start => "there is no DCT or DST of type " {number} ": use 1 to 4"),
+            Self::ShortCosine => append!(start => "a DCT of type 1 has at least 2 points, not " {1} ": use type 2"),
+            Self::LongSine => append!(start => "a thread holds at most " {MAX_ELEMENTS} ": use `Block`"),
             Self::ThreadSize { size } => {
-                refuse!("a thread FFT has at most " {MAX_ELEMENTS} " points, not " {size} ": use `Block`")
+                append!(start => "a thread FFT has at most " {MAX_ELEMENTS} " points, not " {size} ": use `Block`")
             }
-            Self::BlockSize { size, limit } => refuse!(
+            Self::BlockSize { size, limit } => append!(start =>
                 "a block FFT has at most " {limit} " points in this precision, not " {size}
                 ": split the transform into shorter ones"
             ),
-            Self::LargeFactor { size } => refuse!(
+            Self::LargeFactor { size } => append!(start =>
                 "above " {MAX_ARBITRARY_SIZE} " points no prime factor may exceed " {MAX_LONG_FACTOR} ", but " {size}
                 " has " {greatest_factor(size)} ": pad it to " {next_fast_len(size)}
             ),
-            Self::NoRoute { size, elements: AUTO, sm } => refuse!(
+            Self::NoRoute { size, elements: AUTO, sm } => append!(start =>
                 "no plan for " {size} " points fits a block of sm_" {sm} ": pad it to " {next_fast_len(size)}
                 ", use fewer FFTs per block, or name a larger architecture in `Block`"
             ),
-            Self::NoRoute { size, elements, sm } => refuse!(
+            Self::NoRoute { size, elements, sm } => append!(start =>
                 "no plan for " {size} " points on sm_" {sm} " has " {elements}
                 " elements per thread: use `AUTO`, or a divisor of the size"
             ),
-            Self::Elements { size, elements, least, most } => refuse!(
+            Self::Elements { size, elements, least, most } => append!(start =>
                 {size} " points cannot be held at " {elements} " elements per thread: use from "
                 {least} " to " {most}
             ),
-            Self::Threads { threads, ffts } => refuse!(
+            Self::Threads { threads, ffts } => append!(start =>
                 {ffts} " FFTs of " {threads} " threads exceed a block's " {MAX_BLOCK_THREADS}
                 " threads: use at most " {MAX_BLOCK_THREADS / threads} " FFTs per block"
             ),
-            Self::Registers { size, ffts, most } => refuse!(
+            Self::Registers { size, ffts, most } => append!(start =>
                 {ffts} " FFTs of " {size} " points exceed a block's registers in this precision: use at most "
                 {most} " FFTs per block"
             ),
-            Self::SharedMemory { size, each, available, sm, .. } if each > available => refuse!(
+            Self::SharedMemory { size, each, available, sm, .. } if each > available => append!(start =>
                 "an FFT of " {size} " points needs " {each} " bytes of shared memory, but sm_" {sm} " has "
                 {available} ": use a shorter FFT, or name a larger architecture in `Block`"
             ),
-            Self::SharedMemory { size, ffts, each, available, sm } => refuse!(
+            Self::SharedMemory { size, ffts, each, available, sm } => append!(start =>
                 {ffts} " FFTs of " {size} " points need " {ffts * each} " bytes of shared memory, but sm_" {sm}
                 " has " {available} ": use at most " {available / each} " FFTs per block"
             ),

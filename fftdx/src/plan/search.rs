@@ -44,7 +44,8 @@ pub const fn cheapest(request: &Request) -> Option<Choice> {
         let mut length = 2 * size - 2;
         let power_of_two = 2 << log2(length - 1);
         search.try_length(Route::Bluestein, power_of_two);
-        if least_factor(size) == size {
+        // Rader's first bin bypasses the passes, and so would miss their scaling.
+        if least_factor(size) == size && !request.scales_early {
             search.try_length(Route::Rader, size - 1);
         }
         const_for!(_tried in 0..BLUESTEIN_LENGTHS => {

@@ -1,83 +1,168 @@
 //! Moves a signal between its row of a batch and the registers. Neighbouring threads move neighbouring points.
+//!
+//! A row's elements convert to and from `P`, a real or a complex number. Two real ones may share a register.
 
-use super::registers::each_point;
-use super::{Registers, Transform, run};
+use super::registers::side;
+use super::{Registers, Transform, context};
+use crate::constant::max;
 use crate::device::unroll;
+use crate::execution::Prescribed;
 use crate::message::refuse;
-use crate::{Batch, BlockShape, Complex, Context, Element};
+use crate::plan::each_point;
+use crate::{Batch, BlockShape, Complex, Context, Element, Point, Precision};
 
 const CACHE_LINE_BYTES: usize = 128;
 
+/// A row holds one side of the transform exactly, or is long enough for either, as an in-place real FFT needs.
 #[track_caller]
-pub const fn check_row<F: Transform, S: BlockShape>(len: usize) {
-    if len != F::SIZE {
+pub const fn check_row<F: Transform, S: BlockShape, P: Point<F::Scalar>, const INPUT: bool>(len: usize) {
+    let (side, in_place) = (side::<F>(INPUT), max(F::CHECKED.input.numbers(), F::CHECKED.output.numbers()));
+    if P::PARTS > side.register_parts {
+        refuse!("this transform moves real numbers one at a time, but the batch is complex: declare it with real ones")
+    }
+    let (exact, numbers) = (side.numbers() / P::PARTS, len.saturating_mul(P::PARTS));
+    if numbers != side.numbers() && numbers != in_place {
+        if P::PARTS < side.element_parts {
+            refuse!(
+                "this FFT has " {side.len} " complex points, but the batch has rows of " {len}
+                " real numbers: declare it `Batch<Complex<_>, " {side.len} ">` or `Batch<_, " {exact} ">`"
+            )
+        }
         refuse!(
-            "this FFT has " {F::SIZE} " points, but the batch has rows of " {len}
-            ": declare it `Batch<_, " {F::SIZE} ">`"
+            "this FFT has " {exact} " points, but the batch has rows of " {len} ": declare it `Batch<_, " {exact} ">`"
         )
     }
-    run::check_threads::<F, S>();
+    context::check_threads::<F, S>();
+    if F::SIGNALS_PER_FFT != S::SHAPE.items_per_slot {
+        refuse!(
+            "this FFT takes " {F::SIGNALS_PER_FFT} " of a batch's rows at a time, but the kernel gives each slot "
+            {S::SHAPE.items_per_slot} ": declare the kernel's `Context` with this FFT's type"
+        )
+    }
 }
 
 /// # Safety
-/// `S` and `N` have passed [`check_row`].
+/// `S`, `P` and `N` have passed [`check_row`].
 #[inline(always)]
-pub unsafe fn load<F: Transform, S: BlockShape, U: Element, const N: usize>(
+pub unsafe fn load<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>, const N: usize>(
     input: &Batch<U, N>,
     cx: Context<S>,
-    mut convert: impl FnMut(U) -> Complex<F::Real>,
+    mut convert: impl FnMut(U) -> P,
 ) -> Registers<F> {
-    let mut regs = Registers::<F>::default();
-    if input.has_row(cx.item()) {
-        each_point::<F>(
-            cx.thread(),
-            #[inline(always)]
-            |register, point| {
-                // SAFETY: the row exists, and has all `N` points.
-                regs[register] = convert(unsafe { input.read_unchecked(cx.item() * N + point) });
-            },
-        );
+    let (mut regs, item) = (Registers::<F>::default(), cx.item());
+    if input.has_row(item) {
+        // A pair with no second row repeats its first, which spares the loads a branch.
+        let second = item + usize::from(const { F::Real::SIGNALS == 2 } && input.has_row(item + 1));
+        let starts = [item * N, second * N];
+        // SAFETY: both rows exist, and the caller's contract makes them long enough.
+        unsafe {
+            if const { P::PARTS < F::RECIPE.input.register_parts } && input.moves_two_at_once() {
+                load_rows::<F, U, P, N, true>(&mut regs, input, starts, cx.thread(), &mut convert);
+            } else {
+                load_rows::<F, U, P, N, false>(&mut regs, input, starts, cx.thread(), &mut convert);
+            }
+        }
     }
-    if let Some(distance) = const { F::PLAN.prefetch_distance() } {
-        prefetch::<F, U, N>(input, cx.item() + distance, cx.thread());
+    if let Some(distance) = const { F::RECIPE.plan.prefetch_distance() } {
+        prefetch::<F, U, N>(input, item + distance * F::Real::SIGNALS, cx.thread());
     }
     regs
 }
 
+/// # Safety
+/// Rows that have passed [`check_row`] lie at `starts`. If `WIDE`, the buffer moves a register's two elements at once.
+#[inline(always)]
+unsafe fn load_rows<F: Transform, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
+    regs: &mut [F::Value],
+    input: &Batch<U, N>,
+    starts: [usize; 2],
+    thread: usize,
+    convert: &mut impl FnMut(U) -> P,
+) {
+    each_point!(register, point in [F::RECIPE.input.spread] of thread => {
+        let mut signals = [Complex { re: F::Scalar::default(), im: F::Scalar::default() }; 2];
+        unroll!(signal < [F::Real::SIGNALS] => {
+            // SAFETY: the caller's contract. A row of two elements a register has an even length.
+            signals[signal] = unsafe {
+                if const { P::PARTS == F::RECIPE.input.register_parts } {
+                    convert(input.read_unchecked(starts[signal] + point)).to_complex()
+                } else {
+                    let at = starts[signal] + 2 * point;
+                    let [re, im] =
+                        if WIDE { input.read_two(at) } else { [input.read_unchecked(at), input.read_unchecked(at + 1)] };
+                    Complex { re: convert(re).to_complex().re, im: convert(im).to_complex().re }
+                }
+            };
+        });
+        let [first, second] = signals;
+        let (re, im) = (F::Real::join([first.re, second.re]), F::Real::join([first.im, second.im]));
+        regs[register] = Point::from_complex(Complex { re, im });
+    });
+}
+
 /// Few large blocks fit an SM, and one that is computing leaves the memory bus idle. So each starts the transfer of the
-/// row that a block about to start will want, from DRAM to the L2 cache.
+/// rows that a block about to start will want, from DRAM to the L2 cache.
 #[inline(always)]
 fn prefetch<F: Transform, U: Element, const N: usize>(input: &Batch<U, N>, item: usize, thread: usize) {
-    if input.has_row(item) {
-        unroll!(i < [(F::PLAN.elements_per_thread * size_of::<U>()).div_ceil(CACHE_LINE_BYTES)] => {
-            let line = thread + i * const { F::PLAN.threads_per_fft };
-            let index = line * (CACHE_LINE_BYTES / size_of::<U>());
-            if index < N {
-                // SAFETY: the row exists, and the index lies in it.
-                unsafe { input.prefetch(item * N + index) }
-            }
+    if input.has_row(item + F::Real::SIGNALS - 1) {
+        each_point!(_register, line in [
+            F::RECIPE.plan.spread().of((F::Real::SIGNALS * N * size_of::<U>()).div_ceil(CACHE_LINE_BYTES))
+        ] of thread => {
+            // SAFETY: the rows exist, and the line starts in them.
+            unsafe { input.prefetch(item * N + line * (CACHE_LINE_BYTES / size_of::<U>())) }
         });
     }
 }
 
 /// # Safety
-/// `S` and `N` have passed [`check_row`].
+/// `S`, `P` and `N` have passed [`check_row`].
 #[inline(always)]
-pub unsafe fn store<F: Transform, S: BlockShape, U: Element, const N: usize>(
-    regs: &[Complex<F::Real>],
+pub unsafe fn store<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>, const N: usize>(
+    regs: &[F::Value],
     output: &mut Batch<U, N>,
     cx: Context<S>,
-    mut convert: impl FnMut(Complex<F::Real>) -> U,
+    mut convert: impl FnMut(P) -> U,
 ) {
-    if output.has_row(cx.item()) {
-        each_point::<F>(
-            cx.thread(),
-            #[inline(always)]
-            |register, point| {
-                let value = convert(regs[register]);
-                // SAFETY: the row exists, and has all `N` points.
-                unsafe { output.write_unchecked(cx.item() * N + point, value) }
-            },
-        );
-    }
+    unroll!(signal < [F::Real::SIGNALS] => if output.has_row(cx.item() + signal) {
+        let start = (cx.item() + signal) * N;
+        // SAFETY: the row exists, and the caller's contract makes it long enough.
+        unsafe {
+            if const { P::PARTS < F::RECIPE.output.register_parts } && output.moves_two_at_once() {
+                store_row::<F, U, P, N, true>(regs, signal, output, start, cx.thread(), &mut convert);
+            } else {
+                store_row::<F, U, P, N, false>(regs, signal, output, start, cx.thread(), &mut convert);
+            }
+        }
+    });
+}
+
+/// # Safety
+/// As [`load_rows`].
+#[inline(always)]
+unsafe fn store_row<F: Transform, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
+    regs: &[F::Value],
+    signal: usize,
+    output: &mut Batch<U, N>,
+    start: usize,
+    thread: usize,
+    convert: &mut impl FnMut(P) -> U,
+) {
+    each_point!(register, point in [F::RECIPE.output.spread] of thread => {
+        let both = regs[register].to_complex();
+        let (re, im) = (both.re.split()[signal], both.im.split()[signal]);
+        // SAFETY: the caller's contract. A row of two elements a register has an even length.
+        unsafe {
+            if const { P::PARTS == F::RECIPE.output.register_parts } {
+                output.write_unchecked(start + point, convert(P::from_complex(Complex { re, im })));
+            } else {
+                let parts = [convert(P::from_complex(re.to_complex())), convert(P::from_complex(im.to_complex()))];
+                if WIDE {
+                    output.write_two(start + 2 * point, parts);
+                } else {
+                    output.write_unchecked(start + 2 * point, parts[0]);
+                    output.write_unchecked(start + 2 * point + 1, parts[1]);
+                }
+            }
+        }
+    });
 }

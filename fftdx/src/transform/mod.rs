@@ -1,58 +1,92 @@
 //! The public transform types.
 
+mod configuration;
+mod context;
 mod direction;
+mod execution;
 mod fft;
+pub mod layout;
 mod memory;
 pub mod norm;
+mod real;
 mod registers;
 mod resident;
-mod run;
+mod trigonometric;
 
 pub use direction::{Direction, Forward, Inverse};
-pub use fft::{Block, Execution, Fft, Thread};
+pub use execution::{Block, Execution, Thread};
+pub use fft::Fft;
+pub use real::RealFft;
 pub use registers::{Registers, Storage};
 pub use resident::InShared;
+pub use trigonometric::{Dct, Dst};
 
-use crate::{Batch, BlockShape, Complex, Context, Element, Precision, Shared};
+use crate::execution::Prescribed;
+use crate::{Batch, BlockShape, Context, Element, Float, Point, Precision, Shared, Stored};
+use configuration::{Configured, Sealed};
 
-/// The constants and methods of every [`Fft`], and the bound for code that is generic over one.
+/// The constants and methods of every [`Fft`], [`RealFft`], [`Dct`] and [`Dst`], and the bound for code that is generic
+/// over one.
 ///
-/// Thread `t` of an FFT holds points `t`, `t + STRIDE`, `t + 2 * STRIDE`, … in its registers, before and after. Where
-/// `STRIDE` does not divide the size, the last register of some threads holds no point: it is ignored, and left
-/// arbitrary.
-/// Naming any item but [`IS_SUPPORTED`](Self::IS_SUPPORTED) of an unsupported FFT is a compile error that says why.
+/// Thread `t` of a transform holds points `t`, `t + STRIDE`, `t + 2 * STRIDE`, … in its registers, before and after.
+/// Where `STRIDE` does not divide their number, some registers hold no point: they are ignored, and left arbitrary.
+/// Naming any item but [`IS_SUPPORTED`](Self::IS_SUPPORTED) of an unsupported one is a compile error that says why.
 ///
 /// ```
 /// use fftdx::prelude::*;
 ///
-/// /// Keeps the bins below `cutoff`, for any size, precision and configuration.
+/// /// Keeps the bins below `cutoff`, for any kind, size, precision and configuration.
 /// #[inline(always)]
 /// fn low_pass<F: Transform>(regs: &mut fftdx::Registers<F>, cutoff: usize, cx: Context<F>) {
 ///     F::execute(regs, cx);
-///     F::for_each(regs, cx, |bin, value| if bin >= cutoff { *value = Complex::default() });
+///     F::for_each_output(regs, cx, |bin, value| if bin >= cutoff { *value = Default::default() });
 ///     F::Opposite::execute(regs, cx);
 /// }
 /// ```
-pub trait Transform: BlockShape + fft::Sealed + Sized {
-    /// `f32` or `f64`.
-    type Real: Precision;
-    /// `Complex<Self::Real>`: what the transform takes and gives.
-    type Value: Element;
+pub trait Transform: BlockShape + Sealed {
+    /// What it computes in: `f32`, `f64` or a [`Pair`](crate::Pair).
+    type Real: Precision<Scalar = Self::Scalar>;
+    /// One signal's share of that: the same, or what it is a pair of.
+    type Scalar: Float;
+    /// One register: `Complex<Self::Real>`, or `Self::Real` for a DCT or DST.
+    type Value: Point<Self::Real>;
+    /// One of the samples or bins that it takes: `Self::Real` or `Complex<Self::Real>`.
+    type Input: Point<Self::Real>;
+    /// One of those that it gives.
+    type Output: Point<Self::Real>;
+    /// [`Input`](Self::Input) as a row in memory has it, made of [`Scalar`](Self::Scalar)s.
+    type InputElement: Point<Self::Scalar> + Stored<Self::Scalar>;
+    /// [`Output`](Self::Output) as a row in memory has it.
+    type OutputElement: Point<Self::Scalar> + Stored<Self::Scalar>;
     /// The same configuration in the other direction.
-    type Opposite: Transform<Real = Self::Real, Value = Self::Value>;
+    type Opposite: Transform<
+            Real = Self::Real,
+            Scalar = Self::Scalar,
+            Value = Self::Value,
+            Input = Self::Output,
+            Output = Self::Input,
+            InputElement = Self::OutputElement,
+            OutputElement = Self::InputElement,
+        >;
 
     /// Whether this size and configuration exist for the architecture.
-    const IS_SUPPORTED: bool;
-    /// The number of points.
+    const IS_SUPPORTED: bool = Self::Configuration::OUTCOME.is_ok();
+    /// The type's `N`.
     const SIZE: usize = Self::CHECKED.size;
-    /// The most points that one thread holds.
-    const ELEMENTS_PER_THREAD: usize = Self::CHECKED.elements_per_thread;
+    /// The number of samples or bins that it takes. Only a [`RealFft`] has fewer than `SIZE`.
+    const INPUT_LEN: usize = Self::CHECKED.input.len;
+    /// The number that it gives.
+    const OUTPUT_LEN: usize = Self::CHECKED.output.len;
+    /// The most points of the complex FFT that one thread holds.
+    const ELEMENTS_PER_THREAD: usize = Self::CHECKED.plan.elements_per_thread;
     /// The length of the array that [`execute`](Self::execute) takes.
-    const STORAGE_SIZE: usize = Self::CHECKED.elements_per_thread;
-    /// The distance between a thread's points, which is also the number of threads that share an FFT.
-    const STRIDE: usize = Self::CHECKED.threads_per_fft;
-    /// The FFTs that one block computes side by side.
-    const FFTS_PER_BLOCK: usize = Self::CHECKED.ffts_per_block;
+    const STORAGE_SIZE: usize = Self::CHECKED.registers();
+    /// The distance between a thread's points, which is also the number of threads that share a transform.
+    const STRIDE: usize = Self::CHECKED.plan.threads_per_fft;
+    /// The transforms that one block computes side by side.
+    const FFTS_PER_BLOCK: usize = Self::CHECKED.plan.ffts_per_block;
+    /// The rows of a batch that each of those takes: 2 in a [`Pair`](crate::Pair) precision, and otherwise 1.
+    const SIGNALS_PER_FFT: usize = Self::Real::SIGNALS;
     /// The dimensions of a block of `Context<Self>`.
     const BLOCK_DIM: [u32; 3] = Self::SHAPE.block_dim();
     /// The shared memory that a block of `Context<Self>` needs.
@@ -72,13 +106,19 @@ pub trait Transform: BlockShape + fft::Sealed + Sized {
 
     /// Transforms the points in `regs`, scaled as the direction's [`norm`] says.
     ///
-    /// Every thread of the block must call a block FFT together, those of items past the end of the batch too.
+    /// Every thread of the block must call a block transform together, those of items past the end of the batch too.
     /// Otherwise it may hang or give wrong numbers, and the emulator reports it. It overwrites the context's scratch
     /// and nothing else, and needs no barrier before or after.
+    #[inline(always)]
     #[track_caller]
-    fn execute<S: BlockShape, R: Storage<Complex<Self::Real>>>(regs: &mut R, cx: Context<S>);
+    fn execute<S: BlockShape, R: Storage<Self::Value>>(regs: &mut R, cx: Context<S>) {
+        const { (registers::check::<Self>(R::LEN), context::check_scratch::<Self, S>()) };
+        // SAFETY: checked just above.
+        unsafe { context::execute::<Self, S>(regs.values_mut(), cx) }
+    }
 
-    /// Transforms each [`signal`](Self::signal) of the block in shared memory, in a `Context<InShared<Self>>`.
+    /// Turns each [`signal`](Self::signal) of the block into its [`result`](Self::result), in shared memory, in a
+    /// `Context<InShared<Self>>`.
     ///
     /// Every thread of the block must call it together. It starts and ends with a block barrier.
     #[inline(always)]
@@ -89,75 +129,116 @@ pub trait Transform: BlockShape + fft::Sealed + Sized {
         unsafe { resident::execute::<Self, S>(cx) }
     }
 
-    /// The points of the block's FFT number `slot`, in natural order in a `Context<InShared<Self>>`.
+    /// The input of the block's transform number `slot`, in natural order in a `Context<InShared<Self>>`.
     /// [`Context::slot`] is the calling thread's own.
     ///
-    /// They lie in the context's scratch. Call [`Context::sync_block`] between using them and [`Self::execute`].
+    /// It lies in the context's scratch. Call [`Context::sync_block`] between using it and [`Self::execute`].
     ///
     /// # Panics
     /// If the block has no such slot.
     #[inline(always)]
     #[track_caller]
-    fn signal<'a, S: BlockShape>(slot: usize, cx: Context<'a, S>) -> Shared<'a, Complex<Self::Real>> {
+    fn signal<'a, S: BlockShape>(slot: usize, cx: Context<'a, S>) -> Shared<'a, Self::Input> {
         const { resident::check::<Self, S>() };
         // SAFETY: checked just above.
-        unsafe { resident::signal::<Self, S>(slot, cx) }
+        unsafe { resident::view::<Self, S, _>(slot, const { Self::RECIPE.input.len }, cx) }
     }
 
-    /// This thread's points of its item's row of `input`, or zeros past the end of the batch.
+    /// The same memory as [`signal`](Self::signal), seen as the output. Only for a [`RealFft`] do the two differ.
     #[inline(always)]
-    fn load<S: BlockShape, const N: usize>(input: &Batch<Complex<Self::Real>, N>, cx: Context<S>) -> Registers<Self> {
-        const { memory::check_row::<Self, S>(N) };
+    #[track_caller]
+    fn result<'a, S: BlockShape>(slot: usize, cx: Context<'a, S>) -> Shared<'a, Self::Output> {
+        const { resident::check::<Self, S>() };
         // SAFETY: checked just above.
-        unsafe { memory::load(input, cx, |value| value) }
+        unsafe { resident::view::<Self, S, _>(slot, const { Self::RECIPE.output.len }, cx) }
     }
 
-    /// As [`load`](Self::load), from rows of another type that `convert` turns into points.
+    /// This thread's points of its item's row of `input`, or zeros past the end of the batch. A pair whose second row
+    /// is past the end gets the first twice.
+    ///
+    /// A row has [`INPUT_LEN`](Self::INPUT_LEN) elements, in any [`Stored`] type. Complex points may also lie in a row
+    /// of twice as many real numbers, and the samples of a [`RealFft`] at the start of a row that has room for its bins,
+    /// so that it can work in place.
+    #[inline(always)]
+    fn load<S: BlockShape, U: Stored<Self::Scalar>, const N: usize>(
+        input: &Batch<U, N>,
+        cx: Context<S>,
+    ) -> Registers<Self> {
+        const { memory::check_row::<Self, S, U::Wide, true>(N) };
+        // SAFETY: checked just above.
+        unsafe { memory::load(input, cx, U::widen) }
+    }
+
+    /// As [`load`](Self::load), from rows of another type that `convert` turns into the input.
     #[inline(always)]
     fn load_with<S: BlockShape, U: Element, const N: usize>(
         input: &Batch<U, N>,
         cx: Context<S>,
-        convert: impl FnMut(U) -> Complex<Self::Real>,
+        convert: impl FnMut(U) -> Self::InputElement,
     ) -> Registers<Self> {
-        const { memory::check_row::<Self, S>(N) };
+        const { memory::check_row::<Self, S, Self::InputElement, true>(N) };
         // SAFETY: checked just above.
         unsafe { memory::load(input, cx, convert) }
     }
 
-    /// Writes this thread's points to its item's row of `output`, or nothing past the end of the batch.
+    /// Writes this thread's points to its item's row of `output`, or nothing past the end of the batch. Rows are as
+    /// for [`load`](Self::load), with [`OUTPUT_LEN`](Self::OUTPUT_LEN) elements.
     #[inline(always)]
-    fn store<S: BlockShape, R: Storage<Complex<Self::Real>>, const N: usize>(
-        regs: &R,
-        output: &mut Batch<Complex<Self::Real>, N>,
-        cx: Context<S>,
-    ) {
-        const { (registers::check::<Self>(R::LEN), memory::check_row::<Self, S>(N)) };
-        // SAFETY: checked just above.
-        unsafe { memory::store::<Self, S, _, N>(regs.values(), output, cx, |value| value) }
-    }
-
-    /// As [`store`](Self::store), to rows of what `convert` makes of each point.
-    #[inline(always)]
-    fn store_with<S: BlockShape, R: Storage<Complex<Self::Real>>, U: Element, const N: usize>(
+    fn store<S: BlockShape, R: Storage<Self::Value>, U: Stored<Self::Scalar>, const N: usize>(
         regs: &R,
         output: &mut Batch<U, N>,
         cx: Context<S>,
-        convert: impl FnMut(Complex<Self::Real>) -> U,
     ) {
-        const { (registers::check::<Self>(R::LEN), memory::check_row::<Self, S>(N)) };
+        const { (registers::check::<Self>(R::LEN), memory::check_row::<Self, S, U::Wide, false>(N)) };
         // SAFETY: checked just above.
-        unsafe { memory::store::<Self, S, U, N>(regs.values(), output, cx, convert) }
+        unsafe { memory::store::<Self, S, U, _, N>(regs.values(), output, cx, U::narrow) }
     }
 
-    /// Calls `visit` with the index and the value of each of this thread's points. It is always unrolled, so the
-    /// values stay in registers.
+    /// As [`store`](Self::store), to rows of what `convert` makes of the output.
     #[inline(always)]
-    fn for_each<S: BlockShape, R: Storage<Complex<Self::Real>>>(
+    fn store_with<S: BlockShape, R: Storage<Self::Value>, U: Element, const N: usize>(
+        regs: &R,
+        output: &mut Batch<U, N>,
+        cx: Context<S>,
+        convert: impl FnMut(Self::OutputElement) -> U,
+    ) {
+        const { (registers::check::<Self>(R::LEN), memory::check_row::<Self, S, Self::OutputElement, false>(N)) };
+        // SAFETY: checked just above.
+        unsafe { memory::store::<Self, S, U, _, N>(regs.values(), output, cx, convert) }
+    }
+
+    /// Calls `visit` with the index and the value of each of this thread's points, before or after the transform. It is
+    /// always unrolled, so the values stay in registers. A [`RealFft`] needs one of the next two.
+    #[inline(always)]
+    fn for_each<S: BlockShape, R: Storage<Self::Value>>(
         regs: &mut R,
         cx: Context<S>,
-        visit: impl FnMut(usize, &mut Complex<Self::Real>),
+        visit: impl FnMut(usize, &mut Self::Output),
     ) {
-        const { (registers::check::<Self>(R::LEN), run::check_threads::<Self, S>()) };
-        registers::for_each::<Self>(regs.values_mut(), cx.thread(), visit);
+        const { registers::check_sides_agree::<Self>() };
+        const { (registers::check::<Self>(R::LEN), context::check_threads::<Self, S>()) };
+        registers::for_each::<Self, _, false>(regs.values_mut(), cx.thread(), visit);
+    }
+
+    /// As [`for_each`](Self::for_each), over what the transform is about to take.
+    #[inline(always)]
+    fn for_each_input<S: BlockShape, R: Storage<Self::Value>>(
+        regs: &mut R,
+        cx: Context<S>,
+        visit: impl FnMut(usize, &mut Self::Input),
+    ) {
+        const { (registers::check::<Self>(R::LEN), context::check_threads::<Self, S>()) };
+        registers::for_each::<Self, _, true>(regs.values_mut(), cx.thread(), visit);
+    }
+
+    /// As [`for_each`](Self::for_each), over what the transform has given.
+    #[inline(always)]
+    fn for_each_output<S: BlockShape, R: Storage<Self::Value>>(
+        regs: &mut R,
+        cx: Context<S>,
+        visit: impl FnMut(usize, &mut Self::Output),
+    ) {
+        const { (registers::check::<Self>(R::LEN), context::check_threads::<Self, S>()) };
+        registers::for_each::<Self, _, false>(regs.values_mut(), cx.thread(), visit);
     }
 }

@@ -41,14 +41,3 @@ norms!(
     Ortho [1, 1] "Both directions are divided by `√N`, which makes them unitary.",
     Forward [2, 0] "The forward transform is divided by `N`."
 );
-
-/// `size` to the power `-scaling / 2`.
-pub(crate) const fn factor(scaling: u32, size: usize) -> f64 {
-    let size = size as f64;
-    // Newton's method, which from above falls to the root and then stops falling.
-    let mut root = size;
-    while 0.5 * (root + size / root) < root {
-        root = 0.5 * (root + size / root);
-    }
-    [1.0, 1.0 / root, 1.0 / size][scaling as usize]
-}

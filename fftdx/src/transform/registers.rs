@@ -1,23 +1,24 @@
 //! Where a thread keeps its points.
 
 use super::Transform;
-use crate::Complex;
-use crate::butterfly::Values;
-use crate::device::unroll;
+use crate::Point;
+use crate::execution::Prescribed;
 use crate::message::refuse;
+use crate::plan::{MAX_REGISTERS, Side, each_point};
 use core::ops::{Deref, DerefMut};
 
 /// One thread's points of the FFT `F`: a slice of [`Transform::STORAGE_SIZE`] values.
 ///
-/// It stands in for `[Complex<T>; F::STORAGE_SIZE]`, which Rust does not allow for a generic `F`. Like an array it
+/// It stands in for `[F::Value; F::STORAGE_SIZE]`, which Rust does not allow for a generic `F`. Like an array it
 /// stays in registers only while every index is known at compile time, as in [`Transform::for_each`].
-pub struct Registers<F: Transform>(Values<F::Real>);
+pub struct Registers<F: Transform>([F::Value; MAX_REGISTERS]);
 
 /// All zeros.
 impl<F: Transform> Default for Registers<F> {
     #[inline(always)]
     fn default() -> Self {
-        Self(const { [Complex::ZERO; _] })
+        // SAFETY: any bits make a valid element.
+        Self(unsafe { core::mem::zeroed() })
     }
 }
 
@@ -30,18 +31,18 @@ impl<F: Transform> Clone for Registers<F> {
 impl<F: Transform> Copy for Registers<F> {}
 
 impl<F: Transform> Deref for Registers<F> {
-    type Target = [Complex<F::Real>];
+    type Target = [F::Value];
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
-        &self.0[..const { F::PLAN.elements_per_thread }]
+        &self.0[..const { F::RECIPE.registers() }]
     }
 }
 
 impl<F: Transform> DerefMut for Registers<F> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0[..const { F::PLAN.elements_per_thread }]
+        &mut self.0[..const { F::RECIPE.registers() }]
     }
 }
 
@@ -75,17 +76,17 @@ impl<V, const LEN: usize> sealed::Values<V> for [V; LEN] {
     }
 }
 
-impl<F: Transform> Storage<Complex<F::Real>> for Registers<F> {}
-impl<F: Transform> sealed::Values<Complex<F::Real>> for Registers<F> {
-    const LEN: usize = F::PLAN.elements_per_thread;
+impl<F: Transform> Storage<F::Value> for Registers<F> {}
+impl<F: Transform> sealed::Values<F::Value> for Registers<F> {
+    const LEN: usize = F::RECIPE.registers();
 
     #[inline(always)]
-    fn values(&self) -> &[Complex<F::Real>] {
+    fn values(&self) -> &[F::Value] {
         self
     }
 
     #[inline(always)]
-    fn values_mut(&mut self) -> &mut [Complex<F::Real>] {
+    fn values_mut(&mut self) -> &mut [F::Value] {
         self
     }
 }
@@ -100,29 +101,37 @@ pub const fn check<F: Transform>(len: usize) {
     }
 }
 
-/// Calls `visit` with each register that holds one of the thread's points, and that point's index.
-#[inline(always)]
-pub fn each_point<F: Transform>(thread: usize, mut visit: impl FnMut(usize, usize)) {
-    let plan = const { &F::PLAN };
-    unroll!(register < [F::PLAN.elements_per_thread] => if let Some(point) = plan.point(thread, register) {
-        visit(register, point);
-    });
+#[track_caller]
+pub const fn check_sides_agree<F: Transform>() {
+    if F::CHECKED.input.element_parts != F::CHECKED.output.element_parts {
+        refuse!("a real FFT has samples on one side and bins on the other: use `for_each_input` or `for_each_output`")
+    }
 }
 
+pub const fn side<F: Transform>(input: bool) -> Side {
+    if input { F::RECIPE.input } else { F::RECIPE.output }
+}
+
+/// `P` is the type of the input's elements, or else of the output's.
 #[inline(always)]
-pub fn for_each<F: Transform>(
-    regs: &mut [Complex<F::Real>],
+pub fn for_each<F: Transform, P: Point<F::Real>, const INPUT: bool>(
+    regs: &mut [F::Value],
     thread: usize,
-    mut visit: impl FnMut(usize, &mut Complex<F::Real>),
+    mut visit: impl FnMut(usize, &mut P),
 ) {
-    each_point::<F>(
-        thread,
-        #[inline(always)]
-        |register, point| {
-            // Through a copy, so that a closure too large to inline does not drag the whole array onto the stack.
-            let mut value = regs[register];
-            visit(point, &mut value);
-            regs[register] = value;
-        },
-    );
+    each_point!(register, point in [side::<F>(INPUT).spread] of thread => {
+        // Through copies, so that a closure too large to inline does not drag the whole array onto the stack.
+        let mut value = regs[register].to_complex();
+        let mut first = P::from_complex(value);
+        if const { P::PARTS < side::<F>(INPUT).register_parts } {
+            let mut second = P::from_complex(value.im.to_complex());
+            visit(2 * point, &mut first);
+            visit(2 * point + 1, &mut second);
+            (value.re, value.im) = (first.to_complex().re, second.to_complex().re);
+        } else {
+            visit(point, &mut first);
+            value = first.to_complex();
+        }
+        regs[register] = Point::from_complex(value);
+    });
 }

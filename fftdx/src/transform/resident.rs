@@ -1,9 +1,11 @@
 //! Signals that live in shared memory. Each lies in its FFT's scratch, which is free while it is in registers.
 
-use super::registers::each_point;
-use super::{Registers, Transform, run};
+use super::registers::side;
+use super::{Registers, Transform, configuration, context};
+use crate::execution::Prescribed;
 use crate::message::refuse;
-use crate::{BlockShape, Complex, Context, Shape, Shared};
+use crate::plan::each_point;
+use crate::{BlockShape, Complex, Context, Point, Shape, Shared};
 use core::marker::PhantomData;
 
 /// The block of the FFT `F` with room for its whole signals in shared memory, for [`Transform::signal`] and
@@ -37,19 +39,19 @@ impl<F: Transform> BlockShape for InShared<F> {
                 {F::MAX_SHARED_BYTES} ": keep them in registers, without `InShared`"
             )
         }
-        Shape::of_plan(&F::CHECKED, each, F::MAX_SHARED_BYTES)
+        configuration::shape::<F>(each)
     };
 }
 
 pub const fn fits<F: Transform>() -> bool {
-    F::PLAN.resident_bytes() * F::PLAN.ffts_per_block <= F::MAX_SHARED_BYTES
+    F::RECIPE.resident_bytes() * F::RECIPE.plan.ffts_per_block <= F::MAX_SHARED_BYTES
 }
 
 #[track_caller]
 pub const fn check<F: Transform, S: BlockShape>() {
-    run::check_threads::<F, S>();
+    context::check_threads::<F, S>();
     let (needed, given) = (F::CHECKED.resident_bytes(), S::SHAPE.scratch_per_item);
-    if given < needed || !given.is_multiple_of(F::CHECKED.value_bytes) {
+    if given < needed || !given.is_multiple_of(F::CHECKED.plan.value_bytes) {
         refuse!(
             "this signal needs " {needed} " bytes of shared memory, but the kernel gives each item " {given}
             ": declare the kernel with `Context<InShared<…>>`"
@@ -58,14 +60,18 @@ pub const fn check<F: Transform, S: BlockShape>() {
 }
 
 /// # Safety
-/// `S` has passed [`check`].
+/// `S` has passed [`check`], and `len` of `P` are no more than a side of the transform.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn signal<'a, F: Transform, S: BlockShape>(slot: usize, cx: Context<'a, S>) -> Shared<'a, Complex<F::Real>> {
-    let slots = const { S::SHAPE.items_per_block };
+pub unsafe fn view<'a, F: Transform, S: BlockShape, P: Point<F::Real>>(
+    slot: usize,
+    len: usize,
+    cx: Context<'a, S>,
+) -> Shared<'a, P> {
+    let slots = const { S::SHAPE.slots };
     assert!(slot < slots, "there is no signal {slot} in a block of {slots}");
     // SAFETY: the slot exists, and the check found its scratch large enough and aligned.
-    unsafe { Shared::at(cx.lane, cx.scratch(slot), const { F::PLAN.size }) }
+    unsafe { Shared::at(cx.lane, cx.scratch(slot), len) }
 }
 
 /// # Safety
@@ -73,21 +79,27 @@ pub unsafe fn signal<'a, F: Transform, S: BlockShape>(slot: usize, cx: Context<'
 #[inline(always)]
 #[track_caller]
 pub unsafe fn execute<F: Transform, S: BlockShape>(cx: Context<S>) {
-    // SAFETY: the caller's contract.
-    let signal = unsafe { signal::<F, S>(cx.slot(), cx) };
-    let (lane, mut regs) = (cx.lane.at_caller(), Registers::<F>::default());
-    cx.sync_block();
-    each_point::<F>(
-        cx.thread(),
-        #[inline(always)]
-        |register, point| regs[register] = signal.read_as(lane, point),
-    );
-    F::execute(&mut regs, cx);
-    cx.sync_block();
-    each_point::<F>(
-        cx.thread(),
-        #[inline(always)]
-        |register, point| signal.write_as(lane, point, regs[register]),
-    );
-    cx.sync_block();
+    let (lane, start, mut regs) = (cx.lane.at_caller(), cx.scratch(cx.slot()), Registers::<F>::default());
+    let address = |point: usize, parts: usize| start + (point * parts * size_of::<F::Real>()) as u32;
+    // SAFETY: the caller's contract leaves room for the points of either side.
+    unsafe {
+        cx.sync_block();
+        each_point!(register, point in [side::<F>(true).spread] of cx.thread() => {
+            regs[register] = Point::from_complex(if const { side::<F>(true).register_parts == 2 } {
+                lane.read_shared::<Complex<F::Real>>(address(point, 2))
+            } else {
+                lane.read_shared::<F::Real>(address(point, 1)).into()
+            });
+        });
+        F::execute(&mut regs, cx);
+        cx.sync_block();
+        each_point!(register, point in [side::<F>(false).spread] of cx.thread() => {
+            if const { side::<F>(false).register_parts == 2 } {
+                lane.write_shared(address(point, 2), regs[register].to_complex());
+            } else {
+                lane.write_shared(address(point, 1), regs[register].to_complex().re);
+            }
+        });
+        cx.sync_block();
+    }
 }

@@ -1,0 +1,117 @@
+//! The FFT of `N` real samples, and its inverse.
+//!
+//! An even signal is read as `M = N / 2` complex points. With `Z` their spectrum and `w = exp(-2πi / N)`, bin `k` is
+//! `conj Z[M - k] + (1 - i·wᵏ) / 2 · (Z[k] - conj Z[M - k])`, and the same product gives bin `M - k`. The inverse has
+//! the same form. That costs five instructions a point, and half of the points go to their partner's thread and back.
+//!
+//! An odd signal takes a complex FFT of its own length.
+
+use super::team::Team;
+use super::{Held, Job, complex};
+use crate::constant::{Known, const_for};
+use crate::device::{self, known, unroll};
+use crate::plan::{Bins, Kind, Recipe, Spread, each_point};
+use crate::roots::root;
+use crate::{Precision, multiply};
+use num_complex::Complex;
+
+pub const fn weights_len(recipe: &Recipe) -> usize {
+    if recipe.real_size > recipe.plan.size { recipe.plan.size.div_ceil(2) } else { 0 }
+}
+
+/// What the difference of each pair is multiplied by.
+pub const fn fill_weights(recipe: &Recipe, weights: &mut [Complex<f64>]) {
+    const_for!(k in 0..weights.len() => {
+        let Complex { re: cos, im: minus_sin } = root(k, recipe.real_size);
+        let re = 1.0 + minus_sin;
+        weights[k] = if recipe.inverse { Complex { re, im: cos } } else { Complex { re: re / 2.0, im: -cos / 2.0 } };
+    });
+}
+
+#[inline(always)]
+pub fn transform<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held<T>, team: &mut impl Team<T>) {
+    let (size, inverse) = known!(job: J => (job.recipe.real_size, job.recipe.inverse));
+    if known!(job: J => job.recipe.real_size % 2 == 1) {
+        unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => {
+            let point = team.thread() + i * known!(job: J => job.recipe.plan.threads_per_fft);
+            // The real part of an inverse is the same if each bin stands in for its mirror image too.
+            held[i] = match point {
+                _ if !inverse || point == 0 => Complex::from(held[i].re),
+                _ if 2 * point < size => held[i] + held[i],
+                _ => Complex::default(),
+            };
+        });
+        complex::transform::<T, J>(job, held, team);
+        unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => if inverse || (i == 0 && team.thread() == 0) {
+            held[i].im = T::zero();
+        });
+    } else if known!(job: J => job.recipe.inverse) {
+        combine_pairs::<T, J>(job, held, team);
+        complex::transform::<T, J>(job, held, team);
+    } else {
+        complex::transform::<T, J>(job, held, team);
+        combine_pairs::<T, J>(job, held, team);
+    }
+}
+
+const fn bins(recipe: &Recipe) -> Bins {
+    if let Kind::Real(bins) = recipe.kind { bins } else { Bins::Natural }
+}
+
+/// The points that the pairing reads, or else those that it makes.
+const fn points(recipe: &Recipe, read: bool) -> Spread {
+    let core = recipe.plan.spread();
+    match bins(recipe) {
+        _ if read != recipe.inverse => core,
+        Bins::Packed => core,
+        Bins::Full if !read => core.of(2 * core.points),
+        _ => core.of(core.points + 1),
+    }
+}
+
+/// The thread of the lower point `k` computes each pair, and the upper one passes through place `k` of the mailbox.
+/// For a full spectrum the lower one goes to place `M - k` too, so that place `j` has bin `M - j` throughout.
+#[cfg_attr(target_os = "cuda", inline(always))]
+fn combine_pairs<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held<T>, team: &mut impl Team<T>) {
+    let (half, inverse, weights) = known!(job: J => (job.recipe.plan.size, job.recipe.inverse, job.weights));
+    let packed = known!(job: J => matches!(bins(&job.recipe), Bins::Packed));
+    let mirrors = known!(job: J => matches!(bins(&job.recipe), Bins::Full) && !job.recipe.inverse);
+    let (thread, gain) = (team.thread(), T::from_f64(if inverse { 2.0 } else { 1.0 }));
+    // SAFETY: places are below half of `M`, rounded up, or for a full spectrum below `M`. So are the weights' indices.
+    unsafe {
+        team.wait();
+        each_point!(i, k in [job: J => points(&job.recipe, true)] of thread => if 2 * k > half {
+            team.write(half - k, held[i]);
+        } else if 2 * k == half {
+            held[i] = if inverse { held[i].conj() * gain } else { held[i].conj() };
+            if mirrors {
+                team.write(k, held[i]);
+            }
+        });
+        team.wait();
+        each_point!(i, k in [job: J => job.recipe.plan.spread().of(job.weights.len())] of thread => {
+            let (lower, upper) = match (k, inverse) {
+                (0, false) => (held[i], held[i]),
+                (0, true) if packed => (held[i].re.into(), held[i].im.into()),
+                (0, true) => (held[i].re.into(), team.read::<Complex<T>>(0).re.into()),
+                _ => (held[i], team.read(k)),
+            };
+            let difference = Complex { re: lower.re - upper.re, im: lower.im + upper.im };
+            let product = multiply(difference, device::read_table(weights.as_ptr().add(k)));
+            held[i] = Complex { re: upper.re.fma(gain, product.re), im: (-upper.im).fma(gain, product.im) };
+            let upper = Complex { re: lower.re.fma(gain, -product.re), im: (-lower.im).fma(gain, product.im) };
+            team.write(k, upper);
+            if k == 0 && packed && !inverse {
+                held[i].im = upper.re;
+            } else if k > 0 && mirrors {
+                team.write(half - k, held[i]);
+            }
+        });
+        team.wait();
+        each_point!(i, k in [job: J => points(&job.recipe, false)] of thread => if k > half {
+            held[i] = team.read::<Complex<T>>(k - half).conj();
+        } else if 2 * k > half {
+            held[i] = team.read(half - k);
+        });
+    }
+}

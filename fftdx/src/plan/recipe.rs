@@ -1,0 +1,166 @@
+//! A transform as users see it: the complex FFT at its core, and what surrounds that.
+
+use super::{Plan, Refusal, Request, Route, Spread, layout, scaling};
+use crate::constant::max;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Complex,
+    Real(Bins),
+    /// A DCT or a DST, of type 1 to 4.
+    Trigonometric {
+        sine: bool,
+        number: usize,
+    },
+}
+
+/// Which bins of a real signal's spectrum are kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bins {
+    Natural,
+    Packed,
+    Full,
+}
+
+impl Kind {
+    /// The length of the real FFT inside, if there is one.
+    const fn real_size(self, size: usize) -> Option<usize> {
+        match self {
+            Self::Complex | Self::Trigonometric { number: 4, .. } => None,
+            Self::Trigonometric { number: 1, .. } => Some(self.period(size)),
+            _ => Some(size),
+        }
+    }
+
+    /// The length of the symmetric signal whose DFT this is. Norms divide by it.
+    const fn period(self, size: usize) -> usize {
+        match self {
+            Self::Complex | Self::Real(_) => size,
+            Self::Trigonometric { number: 1, sine: false } => size.saturating_sub(1).saturating_mul(2),
+            Self::Trigonometric { number: 1, sine: true } => size.saturating_add(1).saturating_mul(2),
+            Self::Trigonometric { .. } => size.saturating_mul(2),
+        }
+    }
+
+    /// The length of the complex FFT inside.
+    pub const fn core_size(self, size: usize) -> usize {
+        let real = if let Some(real) = self.real_size(size) { real } else { size };
+        if !matches!(self, Self::Complex) && real.is_multiple_of(2) { real / 2 } else { real }
+    }
+
+    /// The complex values that pass through shared memory outside the core.
+    const fn mail(self, size: usize) -> usize {
+        let core = self.core_size(size);
+        match self {
+            Self::Real(Bins::Full) if core < size => core,
+            Self::Real(_) if core < size => core.div_ceil(2),
+            Self::Trigonometric { .. } => max(size, core).div_ceil(2),
+            _ => 0,
+        }
+    }
+
+    /// The core's plan, which serves both directions.
+    pub const fn plan(self, request: Request) -> Result<Plan, Refusal> {
+        let Request { size, value_bytes, .. } = request;
+        match self {
+            _ if size == 0 => return Err(Refusal::Empty),
+            Self::Real(Bins::Packed) if !size.is_multiple_of(2) => return Err(Refusal::OddPacked { size }),
+            Self::Trigonometric { number: number @ (0 | 5..), .. } => return Err(Refusal::Type { number }),
+            Self::Trigonometric { number: 1, sine: false } if size == 1 => return Err(Refusal::ShortCosine),
+            _ => {}
+        }
+        let core = Request { size: self.core_size(size), ..request };
+        if request.one_thread {
+            return if size > super::MAX_ELEMENTS { Err(Refusal::ThreadSize { size }) } else { Plan::thread(core) };
+        }
+        Plan::block(core, self.mail(size).saturating_mul(value_bytes))
+    }
+}
+
+/// How threads hold a transform's input or its output.
+#[derive(Clone, Copy, Debug)]
+pub struct Side {
+    /// The samples or bins.
+    pub len: usize,
+    /// The numbers in one of those, and in one register.
+    pub element_parts: usize,
+    pub register_parts: usize,
+    pub spread: Spread,
+}
+
+impl Side {
+    const fn new(len: usize, element_parts: usize, register_parts: usize, threads: usize) -> Self {
+        let spread = Spread { points: len * element_parts / register_parts, threads };
+        Self { len, element_parts, register_parts, spread }
+    }
+
+    pub const fn numbers(&self) -> usize {
+        self.len * self.element_parts
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// An inverse DCT or DST appears here as the type that it equals.
+    pub kind: Kind,
+    pub size: usize,
+    pub plan: Plan,
+    /// The direction of the core, and of the real FFT around it.
+    pub inverse: bool,
+    /// The real FFT's length, or zero.
+    pub real_size: usize,
+    pub input: Side,
+    pub output: Side,
+    /// The result is divided by the square root of the period this many times, partly in the core's passes.
+    pub scaling: u32,
+    /// The rest of that, as factors for the input and the output.
+    pub scales: [f64; 2],
+}
+
+impl Recipe {
+    /// Stands in for a refused one, so that one error is reported and not one for each use.
+    pub const PLACEHOLDER: Self = Self::new(Kind::Complex, 2, Plan::PLACEHOLDER, false, 0);
+
+    /// `plan` is what `kind` planned for `size`.
+    pub const fn new(mut kind: Kind, size: usize, plan: Plan, mut inverse: bool, scaling: u32) -> Self {
+        let threads = plan.threads_per_fft;
+        let (signal, spectrum) = match kind {
+            Kind::Complex => (Side::new(size, 2, 2, threads), Side::new(size, 2, 2, threads)),
+            Kind::Real(bins) => {
+                let kept = [size / 2 + 1, size / 2, size][bins as usize];
+                (Side::new(size, 1, size / plan.size, threads), Side::new(kept, 2, 2, threads))
+            }
+            Kind::Trigonometric { sine, number } => {
+                let number = if inverse && matches!(number, 2 | 3) { 5 - number } else { number };
+                (kind, inverse) = (Kind::Trigonometric { sine, number }, number == 3);
+                (Side::new(size, 1, 1, threads), Side::new(size, 1, 1, threads))
+            }
+        };
+        let (input, output) = if inverse { (spectrum, signal) } else { (signal, spectrum) };
+        let real_size = if let Some(real) = kind.real_size(size) { real } else { 0 };
+
+        let period = kind.period(size);
+        let mut scales = [1.0, scaling::factor(scaling, period)];
+        if plan.scales_early {
+            scales[0] = scaling::early_factor(scaling, period.div_ceil(plan.size));
+            scales[1] /= scales[0] * scaling::early_factor(scaling, plan.chains[0].size);
+        }
+        Self { kind, size, plan, inverse, real_size, input, output, scaling, scales }
+    }
+
+    pub const fn registers(&self) -> usize {
+        max(self.input.spread.registers(), self.output.spread.registers())
+    }
+
+    /// Whether one thread does it all, with no shared memory.
+    pub const fn is_solitary(&self) -> bool {
+        self.plan.exchange_bytes == 0 && matches!(self.plan.route, Route::Direct)
+    }
+
+    /// The shared memory that one transform needs if its whole signal lives there.
+    pub const fn resident_bytes(&self) -> usize {
+        let Plan { value_bytes, exchange_bytes, threads_per_fft, .. } = self.plan;
+        let signal_bytes = max(self.input.numbers(), self.output.numbers()) * value_bytes / 2;
+        layout::spacing(max(signal_bytes, exchange_bytes), threads_per_fft, value_bytes)
+    }
+}

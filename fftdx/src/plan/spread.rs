@@ -1,0 +1,46 @@
+//! Natural order across threads.
+
+/// Thread `t` holds points `t`, `t + threads`, … in its registers, as far as there are any.
+#[derive(Clone, Copy, Debug)]
+pub struct Spread {
+    pub points: usize,
+    pub threads: usize,
+}
+
+impl Spread {
+    pub const fn registers(self) -> usize {
+        self.points.div_ceil(self.threads)
+    }
+
+    /// Another count on the same threads.
+    pub const fn of(self, points: usize) -> Self {
+        Self { points, ..self }
+    }
+
+    /// The point that `thread` holds in `register`, if any. The first test is a constant, and spares all but the last
+    /// register the second.
+    #[inline(always)]
+    pub const fn point(self, thread: usize, register: usize) -> Option<usize> {
+        let point = thread + register * self.threads;
+        if (register + 1) * self.threads <= self.points || point < self.points { Some(point) } else { None }
+    }
+}
+
+/// `each_point!(register, point in [SPREAD] of thread => body)` is an `unroll!` over a thread's points.
+macro_rules! each_point {
+    ($register:ident, $point:ident in [$value:ident: $Known:ty => $spread:expr] of $thread:expr => $body:expr) => {
+        $crate::device::unroll!($register < [$value: $Known => $spread.registers()] => {
+            if let Some($point) = $crate::device::known!($value: $Known => $spread).point($thread, $register) {
+                $body
+            }
+        })
+    };
+    ($register:ident, $point:ident in [$spread:expr] of $thread:expr => $body:expr) => {
+        $crate::device::unroll!($register < [$spread.registers()] => {
+            if let Some($point) = const { $spread }.point($thread, $register) {
+                $body
+            }
+        })
+    };
+}
+pub(crate) use each_point;

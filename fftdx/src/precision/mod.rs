@@ -1,0 +1,115 @@
+//! The types that transforms compute in.
+
+mod pair;
+
+pub use pair::Pair;
+
+use crate::constant::{const_for, const_slice};
+use crate::{Float, Number, device};
+use core::ops::Neg;
+use half::{bf16, f16};
+use num_complex::Complex;
+use num_traits::{ConstZero, NumAssign};
+
+/// `f32`, `f64`, or a [`Pair`] of `f16` or `bf16`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a precision: use `f32`, `f64`, `Pair<f16>` or `Pair<bf16>`",
+    note = "an `f32` transform loads and stores rows of `f16` and `bf16` too"
+)]
+pub trait Precision: Number + ConstZero + NumAssign + Neg<Output = Self> {
+    /// One signal's share of a value: the type itself, or what it is a pair of.
+    type Scalar: Float;
+    /// The signals that one value serves: 1, or 2 for a pair.
+    const SIGNALS: usize;
+
+    /// `self * factor + addend` with one rounding, the same on the CPU and the GPU.
+    fn fma(self, factor: Self, addend: Self) -> Self;
+
+    /// Only a pair uses the second.
+    #[doc(hidden)]
+    fn join(signals: [Self::Scalar; 2]) -> Self;
+    #[doc(hidden)]
+    fn split(self) -> [Self::Scalar; 2];
+    /// Whether the range is so small that a scaled transform must scale as it goes.
+    #[doc(hidden)]
+    const SCALES_EARLY: bool = false;
+    #[doc(hidden)]
+    type Rounded<S: Table>: RoundedTable<Self>;
+}
+
+/// `a * b` in four instructions. Rust never fuses operations by itself, so the operator takes six.
+///
+/// ```
+/// use fftdx::{Complex, multiply};
+/// assert_eq!(multiply(Complex::new(1.0, 2.0), Complex::new(3.0, 4.0)), Complex::new(-5.0, 10.0));
+/// ```
+#[inline(always)]
+pub fn multiply<T: Precision>(a: Complex<T>, b: Complex<T>) -> Complex<T> {
+    Complex { re: (-a.im).fma(b.im, a.re * b.re), im: a.im.fma(b.re, a.re * b.im) }
+}
+
+/// `value` for both signals of a [`Pair`], such as a gain that they share. In other precisions it is `value` itself.
+#[inline(always)]
+pub fn splat<T: Precision>(value: Complex<T::Scalar>) -> Complex<T> {
+    Complex { re: T::join([value.re; 2]), im: T::join([value.im; 2]) }
+}
+
+/// Constants to be rounded to a precision and kept in global memory.
+pub trait Table {
+    const EXACT: &'static [Complex<f64>];
+}
+
+/// A [`Table`] in precision `T`, aligned to 16 bytes. It is a trait of its own because a `const` cannot call a method.
+pub trait RoundedTable<T: 'static> {
+    const ROUNDED: &'static [Complex<T>];
+}
+
+pub struct Rounding<S>(core::marker::PhantomData<S>);
+
+macro_rules! rounded_tables {
+    ($($precision:ty, |$value:ident| $rounded:expr;)*) => {$(
+        impl<S: Table> RoundedTable<$precision> for Rounding<S> {
+            const ROUNDED: &'static [Complex<$precision>] =
+                const_slice!([Complex::ZERO; S::EXACT.len()] as Complex<$precision>, |rounded| {
+                    let exact = S::EXACT;
+                    const_for!(i in 0..exact.len() => rounded[i] = Complex {
+                        re: { let $value = exact[i].re; $rounded },
+                        im: { let $value = exact[i].im; $rounded },
+                    })
+                });
+        }
+    )*};
+}
+rounded_tables!(
+    f64, |value| value;
+    f32, |value| value as f32;
+    Pair<f16>, |value| Pair::of_bits([f16::from_f32_const(value as f32).to_bits(); 2]);
+    Pair<bf16>, |value| Pair::of_bits([bf16::from_f32_const(value as f32).to_bits(); 2]);
+);
+
+macro_rules! single_signal {
+    ($float:ty, $fma:path) => {
+        impl Precision for $float {
+            type Scalar = Self;
+            const SIGNALS: usize = 1;
+            type Rounded<S: Table> = Rounding<S>;
+
+            #[inline(always)]
+            fn fma(self, factor: Self, addend: Self) -> Self {
+                $fma(self, factor, addend)
+            }
+
+            #[inline(always)]
+            fn join([first, _]: [Self; 2]) -> Self {
+                first
+            }
+
+            #[inline(always)]
+            fn split(self) -> [Self; 2] {
+                [self; 2]
+            }
+        }
+    };
+}
+single_signal!(f32, device::fma_f32);
+single_signal!(f64, device::fma_f64);

@@ -1,0 +1,50 @@
+//! Who computes a transform: one thread, or several of a block.
+
+use crate::plan::{AUTO, Request};
+use crate::{Architecture, Precision, Sm90};
+use core::marker::PhantomData;
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// [`Thread`] or [`Block`].
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a way to execute an FFT: use `Thread` or `Block`")]
+pub trait Execution: sealed::Sealed + 'static {
+    /// A block's elements per thread and FFTs per block.
+    #[doc(hidden)]
+    const BLOCK: Option<[usize; 2]>;
+    #[doc(hidden)]
+    type Architecture: Architecture;
+}
+
+pub const fn request<T: Precision, X: Execution>(size: usize) -> Request {
+    match X::BLOCK {
+        Some([elements, ffts]) => Request::block::<T, X::Architecture>(size, elements, ffts),
+        None => Request::thread::<T>(size),
+    }
+}
+
+/// One thread holds all the points: any number from 1 to 64.
+#[derive(Debug)]
+pub enum Thread {}
+
+impl sealed::Sealed for Thread {}
+impl Execution for Thread {
+    const BLOCK: Option<[usize; 2]> = None;
+    type Architecture = Sm90;
+}
+
+/// Threads of one block share the points. A complex FFT may have any number up to 8192, and above that, up to 32768 or
+/// in `f64` 16384, any whose prime factors are at most 31. Other transforms have the limits of the one inside them.
+///
+/// Each thread holds `ELEMENTS_PER_THREAD` points of that complex FFT, and a block computes `FFTS_PER_BLOCK` of them.
+/// [`AUTO`] picks a fast value, which may change between releases. The plan fits the shared memory of architecture `A`.
+#[derive(Debug)]
+pub struct Block<const ELEMENTS_PER_THREAD: usize = AUTO, const FFTS_PER_BLOCK: usize = AUTO, A = Sm90>(PhantomData<A>);
+
+impl<const ELEMENTS: usize, const FFTS: usize, A> sealed::Sealed for Block<ELEMENTS, FFTS, A> {}
+impl<const ELEMENTS: usize, const FFTS: usize, A: Architecture> Execution for Block<ELEMENTS, FFTS, A> {
+    const BLOCK: Option<[usize; 2]> = Some([ELEMENTS, FFTS]);
+    type Architecture = A;
+}

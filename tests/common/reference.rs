@@ -1,0 +1,165 @@
+//! What each kind of transform must give, in `f64`: by `rustfft`, `realfft` and `rustdct`, or by its definition.
+
+use fftdx::internal::{Bins, Kind};
+use fftdx::{Complex, Float, Forward, Inverse, Point};
+use fftdx_host::{Error, validate};
+use std::f64::consts::{SQRT_2, TAU};
+
+type Row = Vec<Complex<f64>>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    pub kind: Kind,
+    pub size: usize,
+    pub inverse: bool,
+    /// As `Direction::SCALING`.
+    pub scaling: u32,
+}
+
+/// The relative L2 error that one transform may have. Half precisions get that of `f32`, scaled to their bits.
+pub fn tolerance<T: Float>(kind: Kind, size: usize) -> f64 {
+    let plain = kind == Kind::Complex && (size as u32).is_power_of_two();
+    let [single, double] = if plain { [2e-7, 8e-16] } else { [4e-7, 1.5e-15] };
+    let bits = (1..53).take_while(|bit| T::from_f64(1.0 + 0.5f64.powi(*bit)) != T::from_f64(1.0)).count() + 1;
+    if bits == 53 { double } else { single * 2f64.powi(24 - bits as i32) }
+}
+
+impl Definition {
+    /// The relative error of some rows of output.
+    pub fn check<T: Float>(&self, input: &[Row], output: &[impl Point<T>]) -> Result<f64, Error> {
+        let against = |method: fn(&Self, Row) -> Row| {
+            let expected: Row = input.iter().flat_map(|row| self.apply(row, method)).collect();
+            validate::check(output, &expected, tolerance::<T>(self.kind, self.size))
+        };
+        // In `f64`, a library's own error at an awkward length is as large as ours, so a near miss gets a second opinion.
+        match against(Self::by_library) {
+            Err(Error::Inaccurate { error, .. }) if error < 1e-13 => against(Self::by_sums),
+            outcome => outcome,
+        }
+    }
+
+    pub fn expected(&self, row: &[Complex<f64>]) -> Row {
+        self.apply(row, Self::by_library)
+    }
+
+    /// `method` is unscaled, and has a real spectrum in the natural layout.
+    fn apply(&self, row: &[Complex<f64>], method: fn(&Self, Row) -> Row) -> Row {
+        let (size, half, mut input) = (self.size, self.size / 2, row.to_vec());
+        if let (Kind::Real(bins), true) = (self.kind, self.inverse) {
+            input.resize(half + 1, Complex::from(if bins == Bins::Packed { row[0].im } else { 0.0 }));
+            input[0].im = 0.0;
+            if size % 2 == 0 {
+                input[half].im = 0.0;
+            }
+        }
+        self.orthogonal_ends(3).into_iter().for_each(|end| input[end] *= SQRT_2);
+        let mut output = method(self, input);
+        self.orthogonal_ends(2).into_iter().for_each(|end| output[end] /= SQRT_2);
+        match (self.kind, self.inverse) {
+            (Kind::Real(Bins::Packed), false) => output[0].im = output.pop().unwrap().re,
+            (Kind::Real(Bins::Full), false) => (half + 1..size).for_each(|bin| output.push(output[size - bin].conj())),
+            _ => {}
+        }
+        output.iter().map(|value| value * (self.period() as f64).powf(-0.5 * f64::from(self.scaling))).collect()
+    }
+
+    /// Whether it is a sine transform, and the type that it computes.
+    fn variant(&self) -> Option<(bool, usize)> {
+        let Kind::Trigonometric { sine, number } = self.kind else { return None };
+        Some((sine, if self.inverse { [1, 3, 2, 4][number - 1] } else { number }))
+    }
+
+    fn period(&self) -> usize {
+        match self.variant() {
+            None => self.size,
+            Some((false, 1)) => 2 * (self.size - 1),
+            Some((true, 1)) => 2 * (self.size + 1),
+            Some(_) => 2 * self.size,
+        }
+    }
+
+    /// What SciPy's `ortho` weighs on the side where type `weighed` has one such point.
+    fn orthogonal_ends(&self, weighed: usize) -> Vec<usize> {
+        match self.variant().filter(|_| self.scaling == 1) {
+            Some((false, 1)) => vec![0, self.size - 1],
+            Some((sine, number)) if number == weighed => vec![if sine { self.size - 1 } else { 0 }],
+            _ => Vec::new(),
+        }
+    }
+
+    fn by_library(&self, mut input: Row) -> Row {
+        let (size, mut reals) = (self.size, Vec::from_iter(input.iter().map(|value| value.re)));
+        let (mut real, mut dct) = (realfft::RealFftPlanner::new(), rustdct::DctPlanner::new());
+        match (self.kind, self.variant(), self.inverse) {
+            (Kind::Complex, _, false) => return validate::reference::<Forward, _>(&input, size),
+            (Kind::Complex, _, true) => return validate::reference::<Inverse, _>(&input, size),
+            (_, None, false) => {
+                input.truncate(size / 2 + 1);
+                real.plan_fft_forward(size).process(&mut reals, &mut input).unwrap();
+                return input;
+            }
+            (_, None, true) => {
+                reals.resize(size, 0.0);
+                real.plan_fft_inverse(size).process(&mut input, &mut reals).unwrap();
+                return validate::widen(&reals);
+            }
+            (_, Some((false, 1)), _) => dct.plan_dct1(size).process_dct1(&mut reals),
+            (_, Some((false, 2)), _) => dct.plan_dct2(size).process_dct2(&mut reals),
+            (_, Some((false, 3)), _) => dct.plan_dct3(size).process_dct3(&mut reals),
+            (_, Some((false, _)), _) => dct.plan_dct4(size).process_dct4(&mut reals),
+            (_, Some((true, 1)), _) => dct.plan_dst1(size).process_dst1(&mut reals),
+            (_, Some((true, 2)), _) => dct.plan_dst2(size).process_dst2(&mut reals),
+            (_, Some((true, 3)), _) => dct.plan_dst3(size).process_dst3(&mut reals),
+            (_, Some((true, _)), _) => dct.plan_dst4(size).process_dst4(&mut reals),
+        }
+        // rustdct's definitions are half of SciPy's.
+        reals.iter().map(|value| Complex::from(2.0 * value)).collect()
+    }
+
+    /// With compensated sums, which leave about one rounding.
+    fn by_sums(&self, mut input: Row) -> Row {
+        let (size, order) = (self.size, 4 * self.period());
+        let turns = (0..order).map(|k| if 2 * k > order { k as f64 - order as f64 } else { k as f64 } / order as f64);
+        let roots: Row = turns.map(|turns| Complex::cis(TAU * turns)).collect();
+        if self.variant().is_none() {
+            (input.len()..size).for_each(|bin| input.push(input[size - bin].conj()));
+        }
+        let weight = |k: usize, n: usize| {
+            let Some((sine, number)) = self.variant() else {
+                let root = roots[4 * k * n % order];
+                return if self.inverse { root } else { root.conj() };
+            };
+            let whole = |index: usize| 2 * (index + usize::from(sine));
+            let a = if number <= 2 { whole(k) } else { 2 * k + 1 };
+            let b = if number % 2 == 1 { whole(n) } else { 2 * n + 1 };
+            let (root, on_an_axis) = (roots[a * b % order], b % self.period() == 0);
+            Complex::from(if sine { root.im } else { root.re } * if on_an_axis { 1.0 } else { 2.0 })
+        };
+        let point = |k: usize| {
+            let (mut sum, mut lost) = (Complex::ZERO, Complex::ZERO);
+            for (n, value) in input.iter().enumerate() {
+                let term = value * weight(k, n) - lost;
+                (sum, lost) = (sum + term, (sum + term - sum) - term);
+            }
+            sum
+        };
+        let bins_only = matches!(self.kind, Kind::Real(_)) && !self.inverse;
+        (0..if bins_only { size / 2 + 1 } else { size }).map(point).collect()
+    }
+}
+
+pub fn every_kind() -> impl Iterator<Item = Kind> {
+    let trigonometric = (1..=4).flat_map(|number| [false, true].map(|sine| Kind::Trigonometric { sine, number }));
+    [Kind::Complex].into_iter().chain([Bins::Natural, Bins::Packed, Bins::Full].map(Kind::Real)).chain(trigonometric)
+}
+
+#[test]
+fn the_libraries_agree_with_the_definitions() {
+    for (kind, inverse) in every_kind().flat_map(|kind| [(kind, false), (kind, true)]) {
+        let (definition, row) = (Definition { kind, size: 14, inverse, scaling: 1 }, validate::random::<f64>(14, 1));
+        let real_input = definition.variant().is_some() || (kind != Kind::Complex && !inverse);
+        let row: Row = row.iter().map(|value| if real_input { value.re.into() } else { *value }).collect();
+        let row = &row[..if kind == Kind::Real(Bins::Packed) && inverse { 7 } else { 14 }];
+        validate::check(&definition.expected(row), &definition.apply(row, Definition::by_sums), 1e-15).unwrap();
+    }
+}
