@@ -4,14 +4,18 @@ use fftdx_build::{Error, Kernels};
 use std::env;
 
 fn main() -> Result<(), Error> {
-    let mut kernels = Kernels::new().file("examples/simple_fft_thread.rs").file("examples/simple_fft_block.rs");
+    let mut kernels = Kernels::new();
+    for example in ["dct", "half_precision", "real_fft", "simple_fft_block", "simple_fft_thread"] {
+        kernels = kernels.file(format!("examples/{example}.rs"));
+    }
     if env::var_os("CARGO_FEATURE_ALL_KERNELS").is_some() {
         let library = concat!(env!("CARGO_MANIFEST_DIR"), "/fftdx-kernels");
         kernels = kernels
             .dependency(format!("fftdx-kernels = {{ path = {library:?} }}"))
             .file("fftdx-kernels/src/single.rs")
             .file("fftdx-kernels/src/double.rs");
-        for file in ["configured", "fused", "long_lengths", "resident", "short_lengths", "thread"] {
+        let lists = ["long_lengths", "short_lengths", "half_kinds", "real_kinds", "trigonometric_kinds"];
+        for file in lists.into_iter().chain(["configured", "fused", "resident", "rows", "thread"]) {
             kernels = kernels.file(format!("tests/device/{file}.rs"));
         }
     }

@@ -39,3 +39,8 @@ fn main() -> Result<(), fftdx_host::Error> {
     println!("Success");
     Ok(())
 }
+
+#[test]
+fn succeeds() -> Result<(), fftdx_host::Error> {
+    main()
+}

@@ -36,7 +36,9 @@ fn error<T: Precision>(Case { definition, recipe }: &Case) -> f64 {
         let numbers = |side: &fftdx::internal::Side| {
             let (spread, parts) = (side.spread, side.register_parts);
             let points = (0..spread.registers()).filter_map(move |register| spread.point(thread, register));
-            points.enumerate().flat_map(move |(held, point)| (0..parts).map(move |part| (held, part, point * parts + part)))
+            points
+                .enumerate()
+                .flat_map(move |(held, point)| (0..parts).map(move |part| (held, part, point * parts + part)))
         };
         let mut regs = vec![[nan; 2]; recipe.registers()];
         numbers(input).for_each(|(held, part, at)| regs[held][part] = T::join([signals[0][at], signals[1][at]]));
@@ -52,7 +54,8 @@ fn error<T: Precision>(Case { definition, recipe }: &Case) -> f64 {
     let rows: Vec<_> =
         signals[..T::SIGNALS].iter().map(|signal| validate::widen(&elements(signal, input.element_parts))).collect();
     let results = results.take();
-    let numbers: Vec<_> = (0..T::SIGNALS).flat_map(|signal| results.iter().map(move |both| both.split()[signal])).collect();
+    let numbers: Vec<_> =
+        (0..T::SIGNALS).flat_map(|signal| results.iter().map(move |both| both.split()[signal])).collect();
     ran.and_then(|_| definition.check(&rows, &elements(&numbers, output.element_parts)))
         .unwrap_or_else(|error| panic!("{definition:?}, {recipe}: {error}"))
 }
@@ -73,14 +76,17 @@ fn sample<T: Precision>(short_sizes: impl Iterator<Item = usize> + Clone, long_c
     let plain = |size| Request::block::<T, Sm90>(size, AUTO, AUTO);
     let mut cases = Vec::new();
     for (seed, kind) in every_kind().enumerate() {
-        let random = validate::random_real::<f64>(if kind == Kind::Complex { 8 * long_count } else { long_count }, seed as u64);
+        let random =
+            validate::random_real::<f64>(if kind == Kind::Complex { 8 * long_count } else { long_count }, seed as u64);
         let long = random.iter().map(|value| (value.abs() * 6.0 + 7.0).exp2() as usize).chain([257, 514]);
         let threads = short_sizes.clone().filter(|size| *size <= 64).map(Request::thread::<T>);
         for request in short_sizes.clone().chain(long).map(plain).chain(threads) {
             let both = [0, 1].map(|inverse| case(kind, request, request.size / 2 * 2 + inverse));
             let refused = match kind {
                 Kind::Real(Bins::Packed) => request.size % 2 == 1,
-                Kind::Trigonometric { sine, number: 1 } => kind.core_size(request.size) == 0 || (sine && request.one_thread && request.size == 64),
+                Kind::Trigonometric { sine, number: 1 } => {
+                    kind.core_size(request.size) == 0 || (sine && request.one_thread && request.size == 64)
+                }
                 _ => false,
             };
             assert_eq!(both[0].is_none(), refused, "{kind:?} of {request:?}");

@@ -30,7 +30,8 @@ pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
     if (size as u32).is_power_of_two() {
         let block_threads: &[usize] = if size < 64 { &[128] } else { &[64, 128, 256] };
         for held in range.filter(|held| plain.size.is_multiple_of(*held)) {
-            candidates.extend(block_threads.iter().flat_map(|threads| plan(held, (threads * held / plain.size).max(1))));
+            candidates
+                .extend(block_threads.iter().flat_map(|threads| plan(held, (threads * held / plain.size).max(1))));
         }
     } else {
         candidates.extend(range.flat_map(|held| plan(held, AUTO)));

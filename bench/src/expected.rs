@@ -59,12 +59,14 @@ impl<T: Float> Problem<T> {
         let mut numbers: Vec<f64> = input.iter().map(|number| (*number).into()).collect();
         let (operand, size) = (validate::widen(&self.operand(work)), self.size);
         let scaled = |numbers: Vec<f64>, factor: f64| Vec::from_iter(numbers.iter().map(|number| number * factor));
-        let sample_of = |at: usize| at / 2 / pair_stride * 2 * pair_stride + at / 2 % pair_stride + at % 2 * pair_stride;
+        let sample_of =
+            |at: usize| at / 2 / pair_stride * 2 * pair_stride + at / 2 % pair_stride + at % 2 * pair_stride;
         match work {
             Work::Once => flatten(&self.forward(&numbers)),
             Work::Inverse => self.inverse(&pair_up(&numbers)),
             Work::Conv => {
-                let products = self.forward(&numbers).into_iter().zip(operand.iter().cycle()).map(|(bin, gain)| bin * gain);
+                let products =
+                    self.forward(&numbers).into_iter().zip(operand.iter().cycle()).map(|(bin, gain)| bin * gain);
                 self.inverse(&products.collect::<Values>())
             }
             Work::Repeated if !self.format.is_real() => {
@@ -111,7 +113,9 @@ impl<T: Float> Problem<T> {
 
     fn inverse(&self, spectra: &[Complex<f64>]) -> Vec<f64> {
         let size = self.size;
-        let whole = |row: &[Complex<f64>]| Values::from_iter((0..size).map(|k| row.get(k).copied().unwrap_or_else(|| row[size - k].conj())));
+        let whole = |row: &[Complex<f64>]| {
+            Values::from_iter((0..size).map(|k| row.get(k).copied().unwrap_or_else(|| row[size - k].conj())))
+        };
         let spectra: Values = spectra.chunks(self.format.bins(size)).flat_map(whole).collect();
         let signals = validate::reference::<Inverse, _>(&spectra, size);
         if self.format.is_real() { signals.iter().map(|sample| sample.re).collect() } else { flatten(&signals) }

@@ -27,8 +27,7 @@ pub fn draw(comparisons: &Comparisons, svg: &Path) -> Result<()> {
         [(Work::Repeated, "FFT in registers"), (Work::Conv, "fused convolution"), (Work::Once, "load, FFT, store")];
     for (panels, format) in picture.split_evenly((formats.len(), 3)).chunks(3).zip(formats) {
         for (panel, (work, title)) in panels.iter().zip(works) {
-            let cases =
-                comparisons.range((format, work, shortest)..(format, work, usize::MAX)).map(|(_, best)| best);
+            let cases = comparisons.range((format, work, shortest)..(format, work, usize::MAX)).map(|(_, best)| best);
             draw_panel(panel, &format!("{title}, {}", format.name()), &cases.collect::<Vec<_>>())?;
         }
     }

@@ -1,6 +1,6 @@
 //! The rows of the CSV, and each contestant's best among them.
 
-use crate::case::{PLAIN_BLOCK, Format, Work};
+use crate::case::{Format, PLAIN_BLOCK, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

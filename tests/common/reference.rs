@@ -38,10 +38,6 @@ impl Definition {
         }
     }
 
-    pub fn expected(&self, row: &[Complex<f64>]) -> Row {
-        self.apply(row, Self::by_library)
-    }
-
     /// `method` is unscaled, and has a real spectrum in the natural layout.
     fn apply(&self, row: &[Complex<f64>], method: fn(&Self, Row) -> Row) -> Row {
         let (size, half, mut input) = (self.size, self.size / 2, row.to_vec());
@@ -160,6 +156,7 @@ fn the_libraries_agree_with_the_definitions() {
         let real_input = definition.variant().is_some() || (kind != Kind::Complex && !inverse);
         let row: Row = row.iter().map(|value| if real_input { value.re.into() } else { *value }).collect();
         let row = &row[..if kind == Kind::Real(Bins::Packed) && inverse { 7 } else { 14 }];
-        validate::check(&definition.expected(row), &definition.apply(row, Definition::by_sums), 1e-15).unwrap();
+        let [library, sums] = [Definition::by_library, Definition::by_sums].map(|method| definition.apply(row, method));
+        validate::check(&library, &sums, 1e-15).unwrap();
     }
 }

@@ -1,13 +1,20 @@
-//! Shared by the files of lengths.
+//! Shared by the files of lengths and kinds.
 
 /// Declares a transform for each row of name, size, precision, direction and execution.
 macro_rules! one_kernel_each {
-    ($($name:ident $size:literal $real:ident $direction:ident $execution:ident),*) => {$(
+    ($($name:ident $size:literal $real:ident $direction:ident $execution:ident),*) => {
+        one_kernel_for_each_type!($($name: fftdx::Fft<$size, fftdx::$direction, $real, fftdx::$execution>),*);
+    };
+}
+
+/// Declares a transform for each name and type.
+macro_rules! one_kernel_for_each_type {
+    ($($name:ident: $F:ty),*) => {$(
         #[fftdx::kernel]
         pub fn $name(
-            cx: fftdx::Context<fftdx::Fft<$size, fftdx::$direction, $real, fftdx::$execution>>,
-            input: &fftdx::Batch<fftdx::Complex<$real>, $size>,
-            output: &mut fftdx::Batch<fftdx::Complex<$real>, $size>,
+            cx: fftdx::Context<$F>,
+            input: &fftdx::Batch<<$F as fftdx::Transform>::InputElement, { <$F as fftdx::Transform>::INPUT_LEN }>,
+            output: &mut fftdx::Batch<<$F as fftdx::Transform>::OutputElement, { <$F as fftdx::Transform>::OUTPUT_LEN }>,
         ) {
             fftdx_kernels::generic::transform(cx, input, output);
         }

@@ -1,4 +1,4 @@
-//! Every power of two that fits shared memory and a length of each route, on signals that live there.
+//! Every power of two that fits shared memory and a length of each route and kind, on signals that live there.
 
 use fftdx::prelude::*;
 
@@ -17,22 +17,46 @@ macro_rules! resident_sizes {
 
 /// Each thread fills and empties its neighbour's signal, back to front, so that the transform's barriers matter.
 #[inline(always)]
-fn transform<F: Transform, const N: usize>(
+fn transform<F: Transform, const A: usize, const B: usize>(
     cx: Context<InShared<F>>,
-    input: &Batch<Complex<F::Real>, N>,
-    output: &mut Batch<Complex<F::Real>, N>,
+    input: &Batch<F::Input, A>,
+    output: &mut Batch<F::Output, B>,
 ) {
     let slot = (cx.slot() + 1) % F::FFTS_PER_BLOCK;
-    let (signal, item) = (F::signal(slot, cx), cx.block() * F::FFTS_PER_BLOCK + slot);
-    let points = || (0..F::ELEMENTS_PER_THREAD).filter_map(|i| (N - 1).checked_sub(cx.thread() + i * F::STRIDE));
-    for point in points() {
-        signal.write(point, input.get(item * N + point).unwrap_or_default());
+    let item = cx.block() * F::FFTS_PER_BLOCK + slot;
+    let points =
+        |len: usize| (0..len.div_ceil(F::STRIDE)).filter_map(move |i| len.checked_sub(1 + cx.thread() + i * F::STRIDE));
+    for point in points(A) {
+        F::signal(slot, cx).write(point, input.get(item * A + point).unwrap_or_default());
     }
     F::execute_shared(cx);
-    for point in points().filter(|_| input.has_row(item)) {
-        output.write(item * N + point, signal.read(point));
+    for point in points(B).filter(|_| input.has_row(item)) {
+        output.write(item * B + point, F::result(slot, cx).read(point));
     }
 }
+
+/// Calls `$each!` with a name and a type for each of the other kinds.
+#[macro_export]
+macro_rules! resident_kinds {
+    ($each:ident) => {
+        $each!(r2c: RealFft<256, Forward, f32, Block>, c2r: RealFft<75, Inverse, f64, Block>);
+        $each!(dct: Dct<90, 2, Forward, f32, Block>);
+    };
+}
+
+macro_rules! other_kinds {
+    ($($name:ident: $F:ty),*) => {$(
+        #[kernel]
+        pub fn $name(
+            cx: Context<InShared<$F>>,
+            input: &Batch<<$F as Transform>::Input, { <$F>::INPUT_LEN }>,
+            output: &mut Batch<<$F as Transform>::Output, { <$F>::OUTPUT_LEN }>,
+        ) {
+            transform(cx, input, output);
+        }
+    )*};
+}
+resident_kinds!(other_kinds);
 
 macro_rules! kernels {
     ($($module:ident $size:literal $real:ty),*) => {$(

@@ -1,19 +1,37 @@
-//! The one check of a transform: seeded input, poisoned output, a batch that does not fill its last block.
+//! The one check of a transform: seeded input, poisoned output, a batch that does not fill its last block, and a NaN in
+//! its first row that must reach no other.
 
-use fftdx::{Array, Batch, Complex, Direction, Forward, Inverse, Kernel, Precision};
-use fftdx_host::{BankConflict, Buffer, Device, Ptx, Report, validate};
+use crate::reference::{Definition, tolerance};
+use fftdx::internal::{Bins, Kind};
+use fftdx::{Direction, Float, Kernel, Point, layout, prelude::*};
+use fftdx_host::{BankConflict, Buffer, Device, Error, Ptx, Report, validate};
 
-type In<T, const N: usize> = &'static Batch<Complex<T>, N>;
-type Out<T, const N: usize> = &'static mut Batch<Complex<T>, N>;
+type In<P, const N: usize> = &'static Batch<P, N>;
+type Out<P, const N: usize> = &'static mut Batch<P, N>;
 
-/// The relative L2 error that one transform may have.
-pub fn tolerance<T>(size: usize) -> f64 {
-    let [single, double] = if (size as u32).is_power_of_two() { [2e-7, 8e-16] } else { [4e-7, 1.5e-15] };
-    if size_of::<T>() == 4 { single } else { double }
+/// What a transform's type says that it computes.
+pub trait Defined {
+    const DEFINITION: Definition;
 }
 
+macro_rules! defined {
+    ($($F:ty $(where $number:ident)? => $kind:expr;)*) => {$(
+        impl<const N: usize, $(const $number: usize,)? D: Direction, T, X> Defined for $F {
+            const DEFINITION: Definition = Definition { kind: $kind, size: N, inverse: D::IS_INVERSE, scaling: D::SCALING };
+        }
+    )*};
+}
+defined!(
+    Fft<N, D, T, X> => Kind::Complex;
+    RealFft<N, D, T, X, layout::Natural> => Kind::Real(Bins::Natural);
+    RealFft<N, D, T, X, layout::Packed> => Kind::Real(Bins::Packed);
+    RealFft<N, D, T, X, layout::Full> => Kind::Real(Bins::Full);
+    Dct<N, TYPE, D, T, X> where TYPE => Kind::Trigonometric { sine: false, number: TYPE };
+    Dst<N, TYPE, D, T, X> where TYPE => Kind::Trigonometric { sine: true, number: TYPE };
+);
+
 /// `exp(2πi·jk / size)`, whose transform is `size` at bin `k`.
-pub fn tone<T: Precision>(k: usize, size: usize) -> Vec<Complex<T>> {
+pub fn tone<T: Float>(k: usize, size: usize) -> Vec<Complex<T>> {
     let point = |j: usize| Complex::cis(std::f64::consts::TAU * (j * k % size) as f64 / size as f64);
     (0..size).map(point).map(|value| Complex::new(T::from_f64(value.re), T::from_f64(value.im))).collect()
 }
@@ -22,67 +40,82 @@ pub fn tone<T: Precision>(k: usize, size: usize) -> Vec<Complex<T>> {
 pub fn assert_is_spectrum_of_tone(spectrum: &[Complex<f32>], k: usize) {
     let mut expected = vec![Complex::ZERO; spectrum.len()];
     expected[k].re = spectrum.len() as f64;
-    validate::check(spectrum, &expected, tolerance::<f32>(spectrum.len())).unwrap();
+    validate::check(spectrum, &expected, tolerance::<f32>(Kind::Complex, spectrum.len())).unwrap();
 }
 
-/// Returns the bank conflicts.
-pub fn transform<K, D, T, const N: usize>(device: &Device, ptx: Ptx) -> Vec<BankConflict>
+/// Checks a kernel that computes `F` on rows stored in `T`. Returns its error and its bank conflicts.
+pub fn any<K, F: Defined, T: Float, P: Point<T>, Q: Point<T>, const A: usize, const B: usize>(
+    device: &Device,
+    ptx: Ptx,
+) -> (f64, Vec<BankConflict>)
 where
-    K: Kernel<Parameters = (In<T, N>, Out<T, N>)>,
-    D: Direction,
-    T: Precision,
+    K: Kernel<Parameters = (In<P, A>, Out<Q, B>)>,
 {
     let launch = |device: &Device, batch, input: &Buffer<_>, output: &mut Buffer<_>| {
         device.load::<K>(ptx).unwrap().launch(batch, (input, output)).unwrap()
     };
-    let expected = |signals: &[_]| validate::reference::<D, T>(signals, N);
-    rows(device, N, K::SHAPE.items_per_block(), &launch, &expected, tolerance::<T>(N))
+    rows(device, [A, B], K::SHAPE.items_per_block(), &launch, &|input, output| F::DEFINITION.check(input, output))
 }
 
-pub fn convolution<K, T, const N: usize>(device: &Device, ptx: Ptx) -> Vec<BankConflict>
+/// A complex FFT. Returns the bank conflicts.
+pub fn transform<K, D: Direction, T: Float, const N: usize>(device: &Device, ptx: Ptx) -> Vec<BankConflict>
 where
-    K: Kernel<Parameters = (In<T, N>, &'static Array<Complex<T>, N>, Out<T, N>)>,
-    T: Precision,
+    K: Kernel<Parameters = (In<Complex<T>, N>, Out<Complex<T>, N>)>,
+{
+    any::<K, Fft<N, D, T, Block>, T, _, _, N, N>(device, ptx).1
+}
+
+pub fn convolution<K, T: Float, const N: usize>(device: &Device, ptx: Ptx) -> Vec<BankConflict>
+where
+    K: Kernel<Parameters = (In<Complex<T>, N>, &'static Array<Complex<T>, N>, Out<Complex<T>, N>)>,
 {
     let gains = validate::random::<T>(N, 2);
     let launch = |device: &Device, batch, input: &Buffer<_>, output: &mut Buffer<_>| {
         device.load::<K>(ptx).unwrap().launch(batch, (input, &device.upload(&gains).unwrap(), output)).unwrap()
     };
-    let expected = |signals: &[_]| {
-        let (spectra, gains) = (validate::reference::<Forward, T>(signals, N), validate::widen(&gains));
+    let check = |input: &[Row], output: &[Complex<T>]| {
+        let (spectra, gains) = (validate::reference::<Forward, _>(&input.concat(), N), validate::widen(&gains));
         let products: Vec<_> = spectra.iter().zip(gains.iter().cycle()).map(|(bin, gain)| bin * gain).collect();
-        validate::reference::<Inverse, _>(&products, N)
+        validate::check(
+            output,
+            &validate::reference::<Inverse, _>(&products, N),
+            1.5 * tolerance::<T>(Kind::Complex, N),
+        )
     };
-    rows(device, N, K::SHAPE.items_per_block(), &launch, &expected, 1.5 * tolerance::<T>(N))
+    rows(device, [N; 2], K::SHAPE.items_per_block(), &launch, &check).1
 }
 
-type Launch<'a, T> = dyn Fn(&Device, usize, &Buffer<Complex<T>>, &mut Buffer<Complex<T>>) -> Report + 'a;
-type Reference<'a, T> = dyn Fn(&[Complex<T>]) -> Vec<Complex<f64>> + 'a;
+type Row = Vec<Complex<f64>>;
+type Launch<'a, P, Q> = dyn Fn(&Device, usize, &Buffer<P>, &mut Buffer<Q>) -> Report + 'a;
+type Check<'a, Q> = dyn Fn(&[Row], &[Q]) -> Result<f64, Error> + 'a;
 
-fn rows<T: Precision>(
+fn rows<T: Float, P: Point<T>, Q: Point<T>>(
     device: &Device,
-    size: usize,
-    ffts_per_block: usize,
-    launch: &Launch<T>,
-    expected: &Reference<T>,
-    tolerance: f64,
-) -> Vec<BankConflict> {
-    let batch = ffts_per_block + 1;
-    let signals = validate::random::<T>((batch + 1) * size, size as u64);
+    [input_len, output_len]: [usize; 2],
+    rows_per_block: usize,
+    launch: &Launch<P, Q>,
+    check: &Check<Q>,
+) -> (f64, Vec<BankConflict>) {
+    let batch = rows_per_block + 1;
+    let mut signals = validate::random::<T>((batch + 1) * input_len, input_len as u64);
+    signals[0].re = T::from_f64(f64::NAN);
+    let signals: Vec<_> = signals.into_iter().map(P::from_complex).collect();
     let run = |device: &Device| {
-        let mut output = device.allocate(signals.len()).unwrap();
+        let mut output = device.allocate((batch + 1) * output_len).unwrap();
         let report = launch(device, batch, &device.upload(&signals).unwrap(), &mut output);
         let mut output = output.download().unwrap();
-        let spare_row = validate::widen(&output.split_off(batch * size));
-        assert!(spare_row.iter().all(|value| value.re.is_nan() && value.im.is_nan()), "wrote past the batch");
-        (output, report)
+        let spare_row = validate::widen(&output.split_off(batch * output_len));
+        assert!(spare_row.iter().all(|value| value.re.is_nan()), "wrote past the batch");
+        (output.split_off(output_len), report)
     };
 
     let (output, report) = run(device);
-    validate::check(&output, &expected(&signals[..batch * size]), tolerance).unwrap();
+    let clean_rows: Vec<_> = signals[..batch * input_len].chunks(input_len).skip(1).map(validate::widen).collect();
+    let error = check(&clean_rows, &output).unwrap();
     assert_eq!(report.bank_conflicts.is_some(), device.is_emulator());
     if !device.is_emulator() {
-        assert!(output == run(&Device::emulator()).0, "the GPU and the emulator round differently");
+        let emulated = run(&Device::emulator()).0;
+        assert!(validate::widen(&output) == validate::widen(&emulated), "the GPU and the emulator round differently");
     }
-    report.bank_conflicts.unwrap_or_default()
+    (error, report.bank_conflicts.unwrap_or_default())
 }

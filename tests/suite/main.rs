@@ -1,17 +1,25 @@
 //! Kernels end to end, on the emulator and, with the feature `cuda`, on the GPU.
 
+#[macro_use]
+#[path = "../device/one_kernel_each.rs"]
+mod one_kernel_each;
+
 #[path = "../device"]
 mod device {
-    #[macro_use]
-    mod one_kernel_each;
-
     pub mod configured;
     pub mod fused;
+    pub mod half_kinds;
     pub mod long_lengths;
+    pub mod real_kinds;
     pub mod resident;
+    pub mod rows;
     pub mod short_lengths;
     pub mod thread;
+    pub mod trigonometric_kinds;
 }
+
+#[path = "../common/reference.rs"]
+mod reference;
 
 /// Runs a test on the emulator and on the GPU. Without one, that half is reported as ignored.
 macro_rules! on_both {
@@ -45,4 +53,5 @@ mod fusion;
 mod interop;
 mod launches;
 mod properties;
+mod rows;
 mod sizes;

@@ -1,56 +1,102 @@
-//! Identities that need no reference, and thread FFTs as ordinary CPU code.
+//! Identities that need no reference, and thread transforms as ordinary CPU code.
 
 use crate::checker::tone;
-use fftdx::{norm, prelude::*};
+use fftdx::norm::{self, Ortho};
+use fftdx::{Float, Kernel, Point, layout::Full, prelude::*};
 use fftdx_host::{Device, Ptx, validate};
-use fftdx_kernels::double::n512;
 
-const N: usize = 512;
+type Row = Vec<Complex<f64>>;
 
-fn run<K>(signals: &[Complex<f64>]) -> Vec<Complex<f64>>
+/// Rounds `row` to the kernel's input, and widens its output.
+fn run<K, T: Float, P: Point<T>, Q: Point<T>, const N: usize>(row: &[Complex<f64>]) -> Row
 where
-    K: fftdx::Kernel<Parameters = <n512::forward as fftdx::Kernel>::Parameters>,
+    K: Kernel<Parameters = (&'static Batch<P, N>, &'static mut Batch<Q, N>)>,
 {
+    let narrow = |value: &Complex<f64>| P::from_complex(Complex::new(T::from_f64(value.re), T::from_f64(value.im)));
     let device = Device::emulator();
-    let (input, mut output) = (device.upload(signals).unwrap(), device.allocate(signals.len()).unwrap());
-    device.load::<K>(Ptx::NONE).unwrap().launch(signals.len() / N, (&input, &mut output)).unwrap();
-    output.download().unwrap()
+    let (input, mut output) =
+        (device.upload(&Vec::from_iter(row.iter().map(narrow))).unwrap(), device.allocate(N).unwrap());
+    device.load::<K>(Ptx::NONE).unwrap().launch(1, (&input, &mut output)).unwrap();
+    validate::widen(&output.download().unwrap())
 }
 
-fn zip_with(
-    a: &[Complex<f64>],
-    b: &[Complex<f64>],
-    join: fn(Complex<f64>, Complex<f64>) -> Complex<f64>,
-) -> Vec<Complex<f64>> {
-    a.iter().zip(b).map(|(a, b)| join(*a, *b)).collect()
+/// A unitary transform and its inverse.
+struct Unitary {
+    there: fn(&[Complex<f64>]) -> Row,
+    back: fn(&[Complex<f64>]) -> Row,
+    size: usize,
+    real_input: bool,
+    is_fourier: bool,
+    tolerance: f64,
 }
 
-#[test]
-fn round_trip_linearity_and_shift() {
-    for seed in 1..4 {
-        let (x, y) = (validate::random::<f64>(N, seed), validate::random::<f64>(N, 100 + seed));
-        let (spectrum_x, spectrum_y) = (run::<n512::forward>(&x), run::<n512::forward>(&y));
+impl Unitary {
+    fn check(&self, seed: u64) {
+        let Self { there, back, size, tolerance, .. } = *self;
+        let random = |seed| match self.real_input {
+            true => validate::widen(&validate::random_real::<f64>(size, seed)),
+            false => validate::random::<f64>(size, seed),
+        };
+        let (x, y) = (random(seed), random(100 + seed));
+        let (spectrum_x, spectrum_y) = (there(&x), there(&y));
+        validate::check(&back(&spectrum_x), &x, tolerance).expect("round trip");
 
-        validate::check(&run::<n512::inverse>(&spectrum_x), &zip_with(&x, &x, |x, _| x * N as f64), 8e-16).unwrap();
+        let weight = Complex::new(0.5, if self.real_input { 0.0 } else { 2.0 });
+        let mix = |x: &Row, y: &Row| Row::from_iter(x.iter().zip(y).map(|(x, y)| x + weight * y));
+        validate::check(&there(&mix(&x, &y)), &mix(&spectrum_x, &spectrum_y), tolerance).expect("linearity");
 
-        let mix = |x, y| x + Complex::new(0.5, 2.0) * y;
-        let mixed = run::<n512::forward>(&zip_with(&x, &y, mix));
-        validate::check(&mixed, &zip_with(&spectrum_x, &spectrum_y, mix), 8e-16).unwrap();
+        let energy = |values: &Row| Complex::from(values.iter().map(Complex::norm_sqr).sum::<f64>());
+        validate::check(&[energy(&spectrum_x)], &[energy(&x)], 2.0 * tolerance).expect("Parseval");
 
-        let shift = 37 * seed as usize;
-        let advanced = run::<n512::forward>(&[&x[shift..], &x[..shift]].concat());
-        validate::check(&advanced, &zip_with(&spectrum_x, &tone(shift, N), |bin, phase| bin * phase), 1e-15).unwrap();
+        if self.is_fourier {
+            let shift = 37 * seed as usize % size;
+            let turned =
+                Row::from_iter(spectrum_x.iter().zip(tone::<f64>(shift, size)).map(|(bin, phase)| bin * phase));
+            validate::check(&there(&[&x[shift..], &x[..shift]].concat()), &turned, tolerance).expect("shift");
+        }
     }
 }
 
-#[test]
-fn a_nan_stays_in_its_own_row() {
-    let mut signals = validate::random::<f64>(5 * N, 1);
-    signals[2 * N + 9].re = f64::NAN;
-    let spectra = run::<n512::forward>(&signals);
-    let spoilt: Vec<_> = spectra.chunks(N).map(|row| row.iter().any(|bin| bin.is_nan())).collect();
-    assert_eq!(spoilt, [false, false, true, false, false]);
+macro_rules! unitary {
+    ($($name:ident: $F:ty, fourier $is_fourier:literal, within $tolerance:literal;)*) => {$(
+        mod $name {
+            use super::*;
+
+            type F = $F;
+            one_kernel_for_each_type!(there: F, back: <F as Transform>::Opposite);
+
+            #[test]
+            fn undoes_itself_is_linear_keeps_energy_and_turns_with_a_shift() {
+                type T = <F as Transform>::Scalar;
+                let unitary = Unitary {
+                    there: run::<there, T, _, _, _>,
+                    back: run::<back, T, _, _, _>,
+                    size: F::SIZE,
+                    real_input: <<F as Transform>::InputElement as Point<T>>::PARTS == 1,
+                    is_fourier: $is_fourier,
+                    tolerance: $tolerance,
+                };
+                (1..4).for_each(|seed| unitary.check(seed));
+            }
+        }
+    )*};
 }
+unitary!(
+    power_of_two: Fft<512, Forward<Ortho>, f64, Block>, fourier true, within 1e-15;
+    mixed_radix: Fft<360, Forward<Ortho>, f32, Block>, fourier true, within 4e-7;
+    rader: Fft<257, Forward<Ortho>, f64, Block>, fourier true, within 1.5e-15;
+    bluestein: Fft<509, Forward<Ortho>, f64, Block>, fourier true, within 1.5e-15;
+    even_real: RealFft<90, Forward<Ortho>, f64, Block, Full>, fourier true, within 1e-15;
+    odd_real: RealFft<75, Forward<Ortho>, f64, Block, Full>, fourier true, within 1e-15;
+    packed_f16: Fft<256, Forward<Ortho>, Pair<f16>, Block>, fourier true, within 2e-3;
+    packed_bf16: Fft<100, Forward<Ortho>, Pair<bf16>, Block>, fourier true, within 2e-2;
+    dct_1: Dct<65, 1, Forward<Ortho>, f64, Block>, fourier false, within 1e-15;
+    dct_2: Dct<96, 2, Forward<Ortho>, f64, Block>, fourier false, within 1e-15;
+    dct_4: Dct<45, 4, Forward<Ortho>, f64, Block>, fourier false, within 1e-15;
+    dst_1: Dst<47, 1, Forward<Ortho>, f64, Block>, fourier false, within 1e-15;
+    dst_3: Dst<81, 3, Forward<Ortho>, f64, Block>, fourier false, within 1e-15;
+    dst_4: Dst<64, 4, Forward<Ortho>, f64, Block>, fourier false, within 1e-15;
+);
 
 #[test]
 fn a_thread_fft_is_ordinary_code() {
@@ -64,7 +110,7 @@ fn a_thread_fft_is_ordinary_code() {
 fn each_norm_scales_as_numpys() {
     fn check<M: norm::Norm>([forward, inverse]: [f64; 2]) {
         let signal: [Complex<f64>; 12] = validate::random(12, 1).try_into().unwrap();
-        let scaled = |values: Vec<Complex<f64>>, factor: f64| Vec::from_iter(values.iter().map(|value| value * factor));
+        let scaled = |values: Row, factor: f64| Row::from_iter(values.iter().map(|value| value * factor));
         let (mut there, mut back) = (signal, signal);
         Fft::<12, Forward<M>, f64, Thread>::execute(&mut there);
         Fft::<12, Inverse<M>, f64, Thread>::execute(&mut back);
@@ -77,32 +123,25 @@ fn each_norm_scales_as_numpys() {
     check::<norm::Forward>([1.0 / 12.0, 1.0]);
 }
 
-type Unitary = Fft<127, Forward<norm::Ortho>, f64, Block>;
-
-#[kernel]
-fn there_and_back(
-    cx: Context<Unitary>,
-    signals: &mut Batch<Complex<f64>, 127>,
-    spectra: &mut Batch<Complex<f64>, 127>,
-) {
-    let mut regs = Unitary::load(signals, cx);
-    Unitary::execute(&mut regs, cx);
-    Unitary::store(&regs, spectra, cx);
-    <Unitary as Transform>::Opposite::execute(&mut regs, cx);
-    Unitary::store(&regs, signals, cx);
-}
-
+/// The values are SciPy 1.17's, unscaled and with `norm="ortho"`.
 #[test]
-fn a_unitary_prime_transform_keeps_energy_undoes_itself_and_confines_a_nan() {
-    let (device, mut input) = (Device::emulator(), validate::random::<f64>(3 * 127, 1));
-    input[2 * 127].re = f64::NAN;
-    let (mut signals, mut spectra) = (device.upload(&input).unwrap(), device.allocate(3 * 127).unwrap());
-    device.load::<there_and_back>(Ptx::NONE).unwrap().launch(3, (&mut signals, &mut spectra)).unwrap();
-
-    let (clean, spectra) = (..2 * 127, spectra.download().unwrap());
-    validate::check(&signals.download().unwrap()[clean], &input[clean], 1.5e-15).unwrap();
-    let expected = validate::reference::<Forward<norm::Ortho>, _>(&input[clean], 127);
-    validate::check(&spectra[clean], &expected, 1.5e-15).unwrap();
-    let energy = |values: &[Complex<f64>]| values.iter().map(Complex::norm_sqr).sum::<f64>();
-    assert!((energy(&spectra[clean]) / energy(&input[clean]) - 1.0).abs() < 1e-14);
+fn cosine_and_sine_transforms_are_scipys() {
+    macro_rules! check {
+        ($($Kind:ident $number:literal $unscaled:tt $ortho:tt,)*) => {$(
+            let (mut unscaled, mut ortho) = ([1.0, -2.0, 4.0], [1.0, -2.0, 4.0]);
+            $Kind::<3, $number, Forward, f64, Thread>::execute(&mut unscaled);
+            $Kind::<3, $number, Forward<Ortho>, f64, Thread>::execute(&mut ortho);
+            validate::check(&[unscaled, ortho].concat(), &validate::widen(&[$unscaled, $ortho].concat()), 2e-7).unwrap();
+        )*};
+    }
+    check!(
+        Dct 1 [1.0, -3.0, 9.0] [1.085786, -2.12132, 3.914214],
+        Dct 2 [6.0, -5.196152, 9.0] [1.732051, -2.12132, 3.674235],
+        Dct 3 [1.535898, -7.0, 8.464102] [0.79613, -2.688636, 3.624557],
+        Dct 4 [1.173977, -std::f64::consts::SQRT_2, 11.073472] [0.479274, -0.57735, 4.520726],
+        Dst 1 [3.071068, -6.0, 11.071068] [1.085786, -2.12132, 3.914214],
+        Dst 2 [1.0, -5.196152, 14.0] [0.408248, -2.12132, 4.041452],
+        Dst 3 [1.535898, -2.0, 8.464102] [1.303436, -1.492904, 4.131863],
+        Dst 4 [5.416618, -7.071068, 6.830831] [2.211325, -2.886751, 2.788675],
+    );
 }

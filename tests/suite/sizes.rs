@@ -1,7 +1,7 @@
 //! Every size, direction and precision, and a spread of configurations, against the reference.
 
 use crate::checker;
-use fftdx::{Forward, Inverse};
+use fftdx::{layout::*, norm::Backward, norm::Ortho, prelude::*};
 use fftdx_host::{Ptx, include_ptx};
 
 macro_rules! block_sizes {
@@ -34,6 +34,14 @@ macro_rules! both_directions {
     )*};
 }
 
+macro_rules! typed {
+    ($($name:ident: $F:ty),*) => {$(
+        on_both!($name, |device| {
+            checker::any::<kernels::$name, $F, <$F as Transform>::Scalar, _, _, _, _>(device, PTX);
+        });
+    )*};
+}
+
 mod thread {
     use super::*;
     use crate::device::thread as kernels;
@@ -48,6 +56,7 @@ mod resident {
 
     static PTX: Ptx = include_ptx!("resident");
     crate::resident_sizes!(both_directions);
+    crate::resident_kinds!(typed);
 }
 
 mod configured {
@@ -69,18 +78,16 @@ macro_rules! one_direction {
     )*};
 }
 
-mod short_lengths {
-    use super::*;
-    use crate::device::short_lengths as kernels;
+macro_rules! listed {
+    ($($file:ident $ptx:literal $check:ident),*) => {$(
+        mod $file {
+            use super::*;
+            use crate::device::$file as kernels;
 
-    static PTX: Ptx = include_ptx!("short_lengths");
-    crate::short_lengths!(one_direction);
+            static PTX: Ptx = include_ptx!($ptx);
+            crate::$file!($check);
+        }
+    )*};
 }
-
-mod long_lengths {
-    use super::*;
-    use crate::device::long_lengths as kernels;
-
-    static PTX: Ptx = include_ptx!("long_lengths");
-    crate::long_lengths!(one_direction);
-}
+listed!(short_lengths "short_lengths" one_direction, long_lengths "long_lengths" one_direction);
+listed!(real_kinds "real_kinds" typed, half_kinds "half_kinds" typed, trigonometric_kinds "trigonometric_kinds" typed);

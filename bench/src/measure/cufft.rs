@@ -24,7 +24,8 @@ pub fn time<T: Float>(harness: &Harness<T>, multiplication: &Function) -> Result
         Format::F32Real => [0, 4],
         Format::F64Real => [1, 5],
     };
-    let (there, back) = (Plan::new(size, batch, [samples, bins, bins])?, Plan::new(size, batch, [bins, samples, bins])?);
+    let (there, back) =
+        (Plan::new(size, batch, [samples, bins, bins])?, Plan::new(size, batch, [bins, samples, bins])?);
     let (input, spectra, output) = (harness.input(Work::Once), harness.input(Work::Inverse), harness.output());
     let (between, bins) = (if format.is_real() { spectra } else { output }, format.bins(size) as u64);
     // SAFETY: each buffer holds the plans' batch, and `multiplication` gets its two buffers with their lengths.

@@ -117,7 +117,15 @@ impl<T: Float> Harness<T> {
         launch()
     }
 
-    fn row(&self, who: Who, name: &str, work: Work, batch: usize, error: f64, launch: impl Fn() -> Result<()>) -> Result<Row> {
+    fn row(
+        &self,
+        who: Who,
+        name: &str,
+        work: Work,
+        batch: usize,
+        error: f64,
+        launch: impl Fn() -> Result<()>,
+    ) -> Result<Row> {
         let median = *milliseconds(launch)?[WARM_UPS..].select_nth_unstable_by(TIMED_LAUNCHES / 2, f32::total_cmp).1;
         let points = (batch * self.problem.size) as f64 * if work.repeats() { REPEATS as f64 } else { 1.0 };
         Ok(Row {
@@ -142,7 +150,8 @@ impl<T: Float> Harness<T> {
 
         let (whole, rows) = (self.batch(work, 1), POINTS_PER_SAMPLE.div_ceil(self.problem.size));
         let (firsts, mut cache) = ([0, whole / 3, whole / 2 + 1], self.expected.borrow_mut());
-        let runs: Result<Vec<_>> = firsts.iter().map(|first| self.read(first * output_len, rows * output_len)).collect();
+        let runs: Result<Vec<_>> =
+            firsts.iter().map(|first| self.read(first * output_len, rows * output_len)).collect();
         let expected = cache.entry((work, pair_stride)).or_insert_with(|| expect(&firsts, rows));
         Ok(self.problem.check(work, &runs?.concat(), expected)?)
     }

@@ -63,7 +63,13 @@ fn measure<T: Float>(cases: &[Case], record: &mut dyn FnMut(Result<Row>) -> Resu
     Ok(())
 }
 
-fn time_kernel<T: Float>(harness: &Harness<T>, who: Who, module: &Module, compiled: &Compiled, work: Work) -> Result<Row> {
+fn time_kernel<T: Float>(
+    harness: &Harness<T>,
+    who: Who,
+    module: &Module,
+    compiled: &Compiled,
+    work: Work,
+) -> Result<Row> {
     let &Compiled { threads_per_fft: threads, ffts_per_block: ffts, shared_bytes, pair_stride, .. } = compiled;
     let function = module.get_function(format!("{}{}", work.name(), compiled.suffix))?;
     let attribute = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;

@@ -8,9 +8,9 @@ mod cpu;
 #[cfg(not(target_os = "cuda"))]
 mod cpu_half;
 #[cfg(not(target_os = "cuda"))]
-pub(crate) use {cpu::*, cpu_half::*};
-#[cfg(not(target_os = "cuda"))]
 pub use cpu::{Emulator, Lane, Scope, Site};
+#[cfg(not(target_os = "cuda"))]
+pub(crate) use {cpu::*, cpu_half::*};
 
 #[cfg(target_os = "cuda")]
 mod gpu;

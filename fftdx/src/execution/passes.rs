@@ -28,24 +28,37 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
     group: Group,
     scaling: u32,
 ) {
+    macro_rules! each_stage {
+        (|$before:ident: $Before:ident, $stage:ident: $S:ident| $body:expr) => {
+            each_stage!(@all $before $Before $stage $S $body; 0 0, 0 1, 1 2, 2 3, 3 4, 4 5, 5 6, 6 7, 7 8, 8 9, 9 10)
+        };
+        (@all $before:ident $Before:ident $stage:ident $S:ident $body:expr; $($previous:literal $index:literal),*) => {$(
+            if known!(schedule: K => $index < schedule.plan.chains[CHAIN].radices.count) {
+                type $Before<K, const CHAIN: usize> = Nth<K, CHAIN, $previous>;
+                type $S<K, const CHAIN: usize> = Nth<K, CHAIN, $index>;
+                let ($before, $stage) =
+                    known!(schedule: K => (&schedule.stages[CHAIN][$previous], &schedule.stages[CHAIN][$index]));
+                $body
+            }
+        )*};
+    }
+    // Only loads ahead of every barrier can be moved out of a loop.
+    let mut kept = const { [Complex::ZERO; _] };
+    if known!(schedule: K => schedule.plan.chains[CHAIN].keeps_twiddles) {
+        // SAFETY: the caller's contract.
+        each_stage!(|_before: _Before, stage: S| unsafe {
+            twiddles::keep::<T, S<K, CHAIN>>(stage, &mut kept, group.thread)
+        });
+    }
     if known!(schedule: K => schedule.plan.chains[CHAIN].radices.count > 1) {
         // Whatever came before may still be reading. Waiting here, and not after the first arithmetic, lets each result
         // be stored as soon as it is ready.
         group.wait(known!(schedule: K => schedule.plan.within_a_warp()));
     }
-    macro_rules! passes {
-        ($($before:literal $index:literal),*) => {$(
-            if known!(schedule: K => $index < schedule.plan.chains[CHAIN].radices.count) {
-                let (before, stage) =
-                    known!(schedule: K => (&schedule.stages[CHAIN][$before], &schedule.stages[CHAIN][$index]));
-                // SAFETY: the caller's contract, and both passes are in the chain.
-                unsafe {
-                    pass::<T, Nth<K, CHAIN, $before>, Nth<K, CHAIN, $index>>(before, stage, values, group, scaling);
-                }
-            }
-        )*};
-    }
-    passes!(0 0, 0 1, 1 2, 2 3, 3 4, 4 5, 5 6, 6 7, 7 8, 8 9, 9 10);
+    // SAFETY: the caller's contract, and both passes are in the chain.
+    each_stage!(|before: Before, stage: S| unsafe {
+        pass::<T, Before<K, CHAIN>, S<K, CHAIN>>(before, stage, values, &kept, group, scaling)
+    });
 }
 
 /// Each round takes its points from shared memory and puts them back before the next starts, so few are live at once.
@@ -57,6 +70,7 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
     before: &Stage<T>,
     stage: &Stage<T>,
     values: &mut Values<T>,
+    kept: &Values<T>,
     group: Group,
     scaling: u32,
 ) {
@@ -77,7 +91,9 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
                 if known!(stage: S => stage.pass.receives) {
                     exchange::receive::<T, S>(stage, &mut slots, group, round);
                 }
-                if round == 0 || known!(stage: S => !stage.pass.rounds_share_twiddles()) {
+                if known!(stage: S => stage.pass.keeps_twiddles) {
+                    twiddles::recall::<T, S>(stage, &mut twiddles, kept, round);
+                } else if round == 0 || known!(stage: S => stage.pass.twiddle_sets() > 1) {
                     twiddles::load::<T, S>(stage, &mut twiddles, group.thread, round);
                 }
                 butterfly::<T, S>(stage, &mut slots, &twiddles, scaling);

@@ -23,22 +23,29 @@ pub struct Section {
     width: usize,
     rows: usize,
     end: usize,
+    /// Where the pass's twiddles start among those that a thread keeps, and how many sets of them its rounds need.
+    first_kept: usize,
+    sets: usize,
 }
 
 impl Section {
-    pub const EMPTY: Self = Self { start: 0, stored: 0, derived: 0, width: 1, rows: 0, end: 0 };
+    pub const EMPTY: Self = Self { start: 0, stored: 0, derived: 0, width: 1, rows: 0, end: 0, first_kept: 0, sets: 0 };
 
     pub const fn of(chain: &Chain, index: usize) -> Self {
-        let Pass { radix, done, twiddling, .. } = chain.pass(index);
-        let start = if index == 0 { 0 } else { Self::of(chain, index - 1).end.next_multiple_of(2) };
-        let (stored, derived) = match twiddling {
-            Twiddling::None => return Self { start, end: start, ..Self::EMPTY },
-            Twiddling::Before => (radix - 1, 0),
-            Twiddling::Merged { stored, .. } => (stored, radix / 2 - stored),
+        let (pass, before) = (chain.pass(index), if index == 0 { Self::EMPTY } else { Self::of(chain, index - 1) });
+        let (start, first_kept) = (before.end.next_multiple_of(2), before.first_kept + before.sets * before.count());
+        let stored = match pass.twiddling {
+            Twiddling::None => return Self { start, end: start, first_kept, ..Self::EMPTY },
+            Twiddling::Before => pass.twiddles(),
+            Twiddling::Merged { stored, .. } => stored,
         };
         let width = min(stored, 16 / chain.value_bytes);
-        let rows = stored.div_ceil(width);
-        Self { start, stored, derived, width, rows, end: start + rows * done * width }
+        let (rows, derived, sets) = (stored.div_ceil(width), pass.twiddles() - stored, pass.twiddle_sets());
+        Self { start, stored, derived, width, rows, end: start + rows * pass.done * width, first_kept, sets }
+    }
+
+    const fn count(&self) -> usize {
+        self.stored + self.derived
     }
 }
 
@@ -95,6 +102,34 @@ pub unsafe fn load<T: Precision, S: Known<Stage<'static, T>>>(
         let factor = Complex { re: T::from_f64(factor.re), im: T::from_f64(factor.im) };
         twiddles[stored + i] = multiply(twiddles[level], factor);
     });
+}
+
+/// Loads the twiddles of all a thread's rounds into their places in `kept`.
+///
+/// # Safety
+/// As [`load`].
+#[cfg_attr(target_os = "cuda", inline(always))]
+pub unsafe fn keep<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, kept: &mut Values<T>, thread: u32) {
+    let (first, count) = known!(stage: S => (stage.section.first_kept, stage.section.count()));
+    unroll!(set < [stage: S => stage.section.sets] => {
+        let mut twiddles = const { [Complex::ZERO; _] };
+        // SAFETY: the caller's contract.
+        unsafe { load::<T, S>(stage, &mut twiddles, thread, set) };
+        unroll!(i < [stage: S => stage.section.count()] => kept[first + set * count + i] = twiddles[i]);
+    });
+}
+
+/// What [`load`] would give, from what [`keep`] loaded.
+#[inline(always)]
+pub fn recall<T: Precision, S: Known<Stage<'static, T>>>(
+    stage: &Stage<T>,
+    twiddles: &mut Values<T>,
+    kept: &Values<T>,
+    round: usize,
+) {
+    let (first, count, sets) =
+        known!(stage: S => (stage.section.first_kept, stage.section.count(), stage.section.sets));
+    unroll!(i < [stage: S => stage.section.count()] => twiddles[i] = kept[first + round % sets * count + i]);
 }
 
 /// # Safety

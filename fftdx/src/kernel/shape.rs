@@ -89,7 +89,12 @@ impl Shape {
     }
 
     /// The block of `plan`. It asks for as many on an SM as fit at the plan's registers.
-    pub(crate) const fn of_plan(plan: &Plan, items_per_slot: usize, scratch_per_item: usize, max_shared: usize) -> Self {
+    pub(crate) const fn of_plan(
+        plan: &Plan,
+        items_per_slot: usize,
+        scratch_per_item: usize,
+        max_shared: usize,
+    ) -> Self {
         // Each quarter of an SM has its own registers, which it hands out eight a thread at a time.
         let warp_bytes = WARP_THREADS * plan.registers_per_thread().next_multiple_of(8) * size_of::<u32>();
         let warps = 4 * (REGISTER_FILE_BYTES / 4 / warp_bytes);

@@ -214,11 +214,7 @@ impl Chain {
         let mut twiddles = 0;
         const_for!(index in 0..self.radices.count => {
             let pass = self.pass(index);
-            twiddles += if pass.rounds_share_twiddles() { 1 } else { pass.rounds } * match pass.twiddling {
-                Twiddling::None => 0,
-                Twiddling::Before => pass.radix - 1,
-                Twiddling::Merged { .. } => pass.radix / 2,
-            };
+            twiddles += pass.twiddle_sets() * pass.twiddles();
         });
         twiddles * self.value_bytes / size_of::<u32>()
     }
@@ -234,8 +230,22 @@ impl Pass {
         point * self.rounds + round
     }
 
-    pub const fn rounds_share_twiddles(&self) -> bool {
-        self.threads.is_multiple_of(self.done)
+    /// Those of one butterfly.
+    pub const fn twiddles(&self) -> usize {
+        match self.twiddling {
+            Twiddling::None => 0,
+            Twiddling::Before => self.radix - 1,
+            Twiddling::Merged { .. } => self.radix / 2,
+        }
+    }
+
+    /// A thread's twiddles repeat after this many rounds.
+    pub const fn twiddle_sets(&self) -> usize {
+        let mut sets = 1;
+        while sets < self.rounds && !(sets * self.threads).is_multiple_of(self.done) {
+            sets += 1;
+        }
+        sets
     }
 
     /// Whether `thread` has a butterfly in `round`. The first test is a constant, and spares most rounds the second.

@@ -2,7 +2,7 @@
 //! `conv` workloads.
 
 use super::search::Choice;
-use super::{AUTO, Chain, Radices, Request, Route};
+use super::{AUTO, Chain, MAX_ELEMENTS, Radices, Request, Route};
 use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
 use crate::constant::{const_for, max, min};
 
@@ -32,7 +32,8 @@ pub const fn registers_keeping_twiddles(chain: &Chain) -> usize {
 /// Keeping twiddles spares the next transform of a kernel their loads, which compete with its exchanges.
 pub const fn keeps_twiddles(chain: &Chain, ffts: usize) -> bool {
     let available = REGISTER_FILE_BYTES / size_of::<u32>() / (chain.threads * ffts).next_multiple_of(4 * WARP_THREADS);
-    registers_keeping_twiddles(chain) <= min(available, MOST_REGISTERS_KEEPING_TWIDDLES)
+    chain.twiddle_registers() * size_of::<u32>() <= MAX_ELEMENTS * chain.value_bytes
+        && registers_keeping_twiddles(chain) <= min(available, MOST_REGISTERS_KEEPING_TWIDDLES)
 }
 
 /// Up to this size the faster butterfly would be less accurate than a plain FFT.

@@ -29,7 +29,8 @@ impl Refusal {
         let about_core = !matches!(self, Self::Empty | Self::Type { .. } | Self::ShortCosine | Self::ThreadSize { .. });
         let mut start = Message::EMPTY;
         if about_core && core_size != size {
-            start = append!(start => "this transform of " {size} " points runs as a complex FFT of " {core_size} ", and ");
+            start =
+                append!(start => "this transform of " {size} " points runs as a complex FFT of " {core_size} ", and ");
         }
         self.explain(start).fail()
     }

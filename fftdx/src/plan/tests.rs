@@ -5,8 +5,7 @@ use crate::{Architecture, Sm75, Sm90};
 use std::vec::Vec;
 
 fn request<A: Architecture>(size: usize, value_bytes: usize, elements_per_thread: usize, ffts: usize) -> Request {
-    let (sm, max_shared_bytes) = (A::SM, A::MAX_SHARED_BYTES);
-    Request { size, value_bytes, elements_per_thread, ffts_per_block: ffts, sm, max_shared_bytes }
+    Request { value_bytes, ..Request::block::<f32, A>(size, elements_per_thread, ffts) }
 }
 
 /// Every length that must have a plan on sm_90.
@@ -20,7 +19,8 @@ fn check(request: Request, plan: &Plan) {
     assert!(size == request.size && threads * ffts <= MAX_BLOCK_THREADS, "{plan}");
     assert!([AUTO, plan.elements_per_thread].contains(&request.elements_per_thread), "{plan}");
     assert!(plan.exchange_bytes * ffts <= request.max_shared_bytes, "{plan}");
-    assert!(plan.resident_bytes() >= plan.exchange_bytes.max(size * plan.value_bytes), "{plan}");
+    let resident_bytes = Recipe::new(Kind::Complex, size, *plan, false, 0).resident_bytes();
+    assert!(resident_bytes >= plan.exchange_bytes.max(size * plan.value_bytes), "{plan}");
 
     let natural = |pass: Pass| pass.radix == 1 || pass.butterflies.is_multiple_of(threads);
     let (first, last) = (there.pass(0), there.pass(there.radices.count - 1));
@@ -44,7 +44,19 @@ fn check(request: Request, plan: &Plan) {
 fn every_promised_length_has_a_sound_plan() {
     for value_bytes in [8, 16] {
         for request in promised(value_bytes).map(|size| request::<Sm90>(size, value_bytes, AUTO, AUTO)) {
-            check(request, &Plan::block(request).unwrap_or_else(|refusal| panic!("{request:?}: {refusal:?}")));
+            check(request, &Kind::Complex.plan(request).unwrap_or_else(|refusal| panic!("{request:?}: {refusal:?}")));
+        }
+    }
+}
+
+#[test]
+fn every_real_length_with_a_promised_core_has_a_plan() {
+    for value_bytes in [8, 16] {
+        for size in promised(value_bytes).map(|core| 2 * core) {
+            let plan = Kind::Real(Bins::Natural).plan(request::<Sm90>(size, value_bytes, AUTO, AUTO)).unwrap();
+            assert!(plan.exchange_bytes <= Sm90::MAX_SHARED_BYTES / plan.ffts_per_block, "{plan}");
+            assert!(plan.exchange_bytes.is_multiple_of(value_bytes), "{plan}");
+            assert!(plan.threads_per_fft == 1 || plan.exchange_bytes >= size / 4 * value_bytes, "{plan}");
         }
     }
 }
@@ -59,7 +71,7 @@ fn every_pass_gives_each_point_a_place_of_its_own_in_the_ffts_memory() {
         }
     }
     let plans: Vec<_> =
-        requests.into_iter().filter_map(|request| Some((request, Plan::block(request).ok()?))).collect();
+        requests.into_iter().filter_map(|request| Some((request, Kind::Complex.plan(request).ok()?))).collect();
     assert!(plans.len() > 400);
     for (request, plan) in plans {
         check(request, &plan);
@@ -87,7 +99,7 @@ fn offsets(pass: &Pass) -> Vec<u32> {
 
 #[test]
 fn each_route_is_taken_where_it_wins() {
-    let route = |size| Plan::block(request::<Sm90>(size, 8, AUTO, AUTO)).unwrap().route;
+    let route = |size| Kind::Complex.plan(request::<Sm90>(size, 8, AUTO, AUTO)).unwrap().route;
     assert_eq!(
         [1920, 1001, 257, 509, 1234].map(route),
         [Route::Direct, Route::Direct, Route::Rader, Route::Bluestein, Route::Bluestein]
@@ -96,7 +108,7 @@ fn each_route_is_taken_where_it_wins() {
 
 #[test]
 fn absurd_requests_are_refused_without_overflow() {
-    let refusal = |size, elements, ffts| Plan::block(request::<Sm90>(size, 8, elements, ffts)).unwrap_err();
+    let refusal = |size, elements, ffts| Kind::Complex.plan(request::<Sm90>(size, 8, elements, ffts)).unwrap_err();
     assert!(matches!(refusal(usize::MAX, AUTO, AUTO), Refusal::BlockSize { .. }));
     assert!(matches!(refusal(64, usize::MAX, AUTO), Refusal::Elements { .. }));
     assert!(matches!(refusal(64, 1, AUTO), Refusal::Elements { .. }));
