@@ -4,8 +4,9 @@ use crate::case::Format;
 use fftdx::internal::{Bins, Kind, Plan, Request};
 use fftdx::{AUTO, Architecture, Pair, Sm75, Sm80, Sm86, Sm90, f16};
 
-/// Lengths other than powers of two have dozens of configurations. The cost model picks this many.
-const CHEAPEST_PLANS: usize = 5;
+/// Lengths other than powers of two have dozens of configurations. The cost model picks this many, and as many again
+/// from those with the fewest passes, which are the fastest in registers.
+const CHEAPEST_PLANS: usize = 3;
 
 /// The first is plain `Block`'s.
 pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
@@ -34,9 +35,13 @@ pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
                 .extend(block_threads.iter().flat_map(|threads| plan(held, (threads * held / plain.size).max(1))));
         }
     } else {
-        candidates.extend(range.flat_map(|held| plan(held, AUTO)));
-        candidates.sort_by_key(|plan| plan.cost);
-        candidates.truncate(CHEAPEST_PLANS);
+        let mut all = Vec::from_iter((4..=*range.end()).flat_map(|held| plan(held, AUTO)));
+        all.sort_by_key(|plan| plan.cost);
+        candidates.extend(all.iter().take(CHEAPEST_PLANS));
+        all.sort_by_key(|plan| (plan.route != plain.route, plan.chains[0].radices.count));
+        candidates.extend(all.iter().take(CHEAPEST_PLANS).flat_map(|few| plan(few.elements_per_thread, fullest_block(few))));
+        // With many threads, loads are coalesced best.
+        candidates.extend(all.iter().filter(|plan| plan.elements_per_thread <= 10).min_by_key(|plan| plan.cost));
     }
     let (mut plans, shape) = (vec![plain], |plan: &Plan| (plan.elements_per_thread, plan.ffts_per_block));
     for candidate in candidates {
@@ -45,4 +50,10 @@ pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
         }
     }
     plans
+}
+
+/// The fewest FFTs that fill over nine tenths of their warps.
+fn fullest_block(plan: &Plan) -> usize {
+    let is_full = |threads: usize| 10 * threads > 9 * threads.next_multiple_of(32);
+    (plan.ffts_per_block..).find(|ffts| is_full(ffts * plan.threads_per_fft)).expect("32 FFTs fill their warps")
 }

@@ -24,7 +24,7 @@ fn times_minus_i<T: Precision>(z: Complex<T>) -> Complex<T> {
 
 /// `a + w * b`.
 #[inline(always)]
-fn add_product<T: Precision>(a: Complex<T>, w: Complex<T>, b: Complex<T>) -> Complex<T> {
+pub fn add_product<T: Precision>(a: Complex<T>, w: Complex<T>, b: Complex<T>) -> Complex<T> {
     Complex { re: (-w.im).fma(b.im, w.re.fma(b.re, a.re)), im: w.im.fma(b.re, w.re.fma(b.im, a.im)) }
 }
 

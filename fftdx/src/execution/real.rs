@@ -8,23 +8,40 @@
 
 use super::team::Team;
 use super::{Held, Job, complex};
+use crate::butterfly::add_product;
 use crate::constant::{Known, const_for};
-use crate::device::{self, known, unroll};
+use crate::device::{known, unroll};
 use crate::plan::{Bins, Kind, Recipe, Spread, each_point};
 use crate::roots::root;
 use crate::{Precision, multiply};
 use num_complex::Complex;
 
-pub const fn weights_len(recipe: &Recipe) -> usize {
-    if recipe.real_size > recipe.plan.size { recipe.plan.size.div_ceil(2) } else { 0 }
+/// Each pair has a lower point `k`, below half of `M`.
+const fn pairs(recipe: &Recipe) -> Spread {
+    recipe.plan.spread().of(if recipe.real_size > recipe.plan.size { recipe.plan.size.div_ceil(2) } else { 0 })
 }
 
-/// What the difference of each pair is multiplied by.
+pub const fn weights_len(recipe: &Recipe) -> usize {
+    let pairs = pairs(recipe);
+    if recipe.derives_weights() { pairs.threads + pairs.registers() } else { pairs.points }
+}
+
+/// The constant term of every weight.
+const fn mean_weight(recipe: &Recipe) -> f64 {
+    if recipe.inverse { 1.0 } else { 0.5 }
+}
+
+/// What the difference of each pair is multiplied by. Where that is derived, the table has each thread's first weight
+/// less the mean, and then the root that turns it into each register's.
 pub const fn fill_weights(recipe: &Recipe, weights: &mut [Complex<f64>]) {
-    const_for!(k in 0..weights.len() => {
-        let Complex { re: cos, im: minus_sin } = root(k, recipe.real_size);
-        let re = 1.0 + minus_sin;
-        weights[k] = if recipe.inverse { Complex { re, im: cos } } else { Complex { re: re / 2.0, im: -cos / 2.0 } };
+    let (threads, mean, derived) = (recipe.plan.threads_per_fft, mean_weight(recipe), recipe.derives_weights());
+    let sign = if recipe.inverse { -1.0 } else { 1.0 };
+    const_for!(k in 0..weights.len() => weights[k] = if derived && k >= threads {
+        let Complex { re, im } = root((k - threads) * threads, recipe.real_size);
+        Complex { re, im: sign * im }
+    } else {
+        let Complex { re, im } = root(k, recipe.real_size);
+        Complex { re: mean * im + if derived { 0.0 } else { mean }, im: -sign * mean * re }
     });
 }
 
@@ -76,9 +93,13 @@ fn combine_pairs<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
     let (half, inverse, weights) = known!(job: J => (job.recipe.plan.size, job.recipe.inverse, job.weights));
     let packed = known!(job: J => matches!(bins(&job.recipe), Bins::Packed));
     let mirrors = known!(job: J => matches!(bins(&job.recipe), Bins::Full) && !job.recipe.inverse);
+    let (derived, threads) = known!(job: J => (job.recipe.derives_weights(), job.recipe.plan.threads_per_fft));
+    let mean = T::from_f64(known!(job: J => mean_weight(&job.recipe))).into();
     let (thread, gain) = (team.thread(), T::from_f64(if inverse { 2.0 } else { 1.0 }));
-    // SAFETY: places are below half of `M`, rounded up, or for a full spectrum below `M`. So are the weights' indices.
+    // SAFETY: places are below half of `M`, rounded up, or for a full spectrum below `M`.
+    // The weights have an entry for each pair, or for each thread.
     unsafe {
+        let first_weight = if derived { Some(team.look_up(weights, thread)) } else { None };
         team.wait();
         each_point!(i, k in [job: J => points(&job.recipe, true)] of thread => if 2 * k > half {
             team.write(half - k, held[i]);
@@ -89,7 +110,7 @@ fn combine_pairs<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
             }
         });
         team.wait();
-        each_point!(i, k in [job: J => job.recipe.plan.spread().of(job.weights.len())] of thread => {
+        each_point!(i, k in [job: J => pairs(&job.recipe)] of thread => {
             let (lower, upper) = match (k, inverse) {
                 (0, false) => (held[i], held[i]),
                 (0, true) if packed => (held[i].re.into(), held[i].im.into()),
@@ -97,7 +118,11 @@ fn combine_pairs<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
                 _ => (held[i], team.read(k)),
             };
             let difference = Complex { re: lower.re - upper.re, im: lower.im + upper.im };
-            let product = multiply(difference, device::read_table(weights.as_ptr().add(k)));
+            let weight = match first_weight {
+                Some(first) => add_product(mean, first, weights[threads + i]),
+                None => team.look_up(weights, k),
+            };
+            let product = multiply(difference, weight);
             held[i] = Complex { re: upper.re.fma(gain, product.re), im: (-upper.im).fma(gain, product.im) };
             let upper = Complex { re: lower.re.fma(gain, -product.re), im: (-lower.im).fma(gain, product.im) };
             team.write(k, upper);

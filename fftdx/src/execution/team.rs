@@ -4,7 +4,7 @@ use super::schedule::{Nth, Schedule};
 use super::{Group, Held, bluestein, passes, rader};
 use crate::butterfly::Values;
 use crate::constant::Known;
-use crate::device::{Specialised, known};
+use crate::device::{self, Specialised, known};
 use crate::plan::Route;
 use crate::{Point, Precision};
 use core::marker::PhantomData;
@@ -23,6 +23,10 @@ pub trait Team<T: Precision> {
     fn transform(&self, values: &mut Values<T>, scaling: u32);
 
     /// # Safety
+    /// `index` lies in `table`, which is one of the job's.
+    unsafe fn look_up(&self, table: &[Complex<T>], index: usize) -> Complex<T>;
+
+    /// # Safety
     /// `index` lies in the mailbox.
     unsafe fn read<P: Point<T>>(&self, index: usize) -> P;
 
@@ -31,7 +35,8 @@ pub trait Team<T: Precision> {
     unsafe fn write<P: Point<T>>(&mut self, index: usize, value: P);
 }
 
-/// One thread with a single pass. All its indices are constants, so its mailbox is only registers.
+/// One thread with a single pass. All its indices are constants, so its mailbox is only registers, and its tables
+/// are operands.
 pub struct Solitary<'a, T, K> {
     schedule: &'a Schedule<'a, T>,
     mailbox: Held<T>,
@@ -57,6 +62,11 @@ impl<T: Precision, K: Known<Schedule<'static, T>>> Team<T> for Solitary<'_, T, K
     #[inline(always)]
     fn transform(&self, values: &mut Values<T>, scaling: u32) {
         passes::only::<T, Specialised<Nth<K, 0, 0>>>(&self.schedule.stages[0][0], values, scaling);
+    }
+
+    #[inline(always)]
+    unsafe fn look_up(&self, table: &[Complex<T>], index: usize) -> Complex<T> {
+        table[index]
     }
 
     #[inline(always)]
@@ -117,6 +127,12 @@ impl<T: Precision, K: Known<Schedule<'static, T>>> Team<T> for Sharing<'_, T, K>
                 bluestein::transform::<T, K>(schedule, values, group, scaling);
             }
         }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up(&self, table: &[Complex<T>], index: usize) -> Complex<T> {
+        // SAFETY: the caller's contract.
+        unsafe { device::read_table(table.as_ptr().add(index)) }
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@
 use super::team::Team;
 use super::{Held, Job, complex, real};
 use crate::constant::{Known, const_for};
-use crate::device::{self, known};
+use crate::device::known;
 use crate::plan::{Kind, Recipe, Spread, each_point};
 use crate::roots::root;
 use crate::{Precision, multiply};
@@ -197,7 +197,7 @@ fn type_2<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held
         real::transform::<T, J>(job, held, team);
         team.wait();
         each_point!(i, bin in [job: J => bins(&job.recipe)] of thread => {
-            let turned = multiply(held[i], device::read_table(turns.as_ptr().add(bin)));
+            let turned = multiply(held[i], team.look_up(turns, bin));
             team.write(bin, turned.re);
             if 0 < bin && 2 * bin < size {
                 team.write(size - bin, -turned.im);
@@ -213,7 +213,7 @@ fn type_3<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held
     unsafe {
         each_point!(i, bin in [job: J => bins(&job.recipe)] of thread => {
             let im = if bin == 0 { T::zero() } else { -team.read::<T>(size - bin) };
-            held[i] = multiply(Complex { re: team.read(bin), im }, device::read_table(turns.as_ptr().add(bin)));
+            held[i] = multiply(Complex { re: team.read(bin), im }, team.look_up(turns, bin));
         });
         real::transform::<T, J>(job, held, team);
         team.wait();
@@ -230,7 +230,7 @@ fn type_4<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held
     // SAFETY: every place is that of a point, and the tables have an entry for each of the core's.
     unsafe {
         each_point!(i, point in [job: J => job.recipe.plan.spread()] of thread => {
-            let turn: Complex<T> = device::read_table(before.as_ptr().add(point));
+            let turn = team.look_up(before, point);
             held[i] = if even { multiply(team.read(point), turn) } else { turn * team.read::<T>(point) };
         });
         complex::transform::<T, J>(job, held, team);
@@ -238,7 +238,7 @@ fn type_4<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held
             team.wait();
         }
         each_point!(i, bin in [job: J => job.recipe.plan.spread()] of thread => {
-            held[i] = multiply(held[i], device::read_table(after.as_ptr().add(bin)));
+            held[i] = multiply(held[i], team.look_up(after, bin));
             if even {
                 team.write(bin, held[i].conj());
             }

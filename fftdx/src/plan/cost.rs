@@ -1,13 +1,15 @@
 //! The cost model, in tenths of one thread's arithmetic instruction. The weights are estimates from timings
-//! of powers of two on an H100.
+//! on an H100, chiefly of fused convolutions.
 
 use super::{MAX_ELEMENTS, defaults};
 use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
 use crate::constant::{is_power_of_two, log2, min};
 use crate::factors::{greatest_factor, least_factor};
 
-/// Writing a point to shared memory and reading it back, with the usual bank conflicts.
-pub const EXCHANGE: usize = 130;
+/// Writing a point to shared memory and reading it back.
+pub const EXCHANGE: usize = 120;
+/// The bank conflicts of a pass between two others that compute, which no padding avoids.
+pub const MIDDLE_PASS: usize = 50;
 /// Multiplying a point by an entry of a table.
 pub const PRODUCT: usize = 60;
 /// An exchange in an order with no pattern, with its table of places.
@@ -17,6 +19,10 @@ pub const LEAST_PER_BIT: usize = 25;
 /// Registers for addresses and twiddles.
 const OVERHEAD_REGISTERS: usize = 20;
 const MAX_REGISTERS: usize = 255;
+/// With more, fewer warps hide the latency of memory.
+const COMFORTABLE_REGISTERS: usize = 56;
+/// One thread's work, above which a kernel with two such transforms overflows the instruction cache.
+const CACHED_WORK: usize = 36_000;
 
 /// A radix with its costs for each point.
 #[derive(Clone, Copy)]
@@ -87,13 +93,20 @@ impl Setting {
         let live = radix.radix * if at_an_end { rounds } else { 1 } + radix.temporaries;
         let registers = live * self.value_bytes / 4 + OVERHEAD_REGISTERS;
         let spilled = registers.saturating_sub(self.registers);
-        let crowding = self.size * (registers.saturating_sub(90) + 10 * spilled);
+        let crowding = self.size * (registers.saturating_sub(COMFORTABLE_REGISTERS) + 10 * spilled);
         Some(work * 1000 / self.filled + crowding)
     }
 
-    /// Loading and storing `points`, as far as too few threads leave that uncoalesced.
+    /// Loading and storing `points`, as far as few threads leave that uncoalesced or split the memory's 32-byte sectors.
     pub const fn traffic(&self, points: usize) -> usize {
         let run_bytes = self.threads * self.value_bytes;
-        if run_bytes < 64 { points * 120 * 64 * 64 / (run_bytes * run_bytes) } else { 0 }
+        let weight = if !run_bytes.is_multiple_of(16) { 3 } else { (run_bytes < 64 || !run_bytes.is_multiple_of(32)) as usize };
+        weight * points * 120 * 64 * 64 / (run_bytes * run_bytes)
+    }
+
+    /// `work` with the time that fetching so much straight-line code takes.
+    pub const fn fetched(&self, work: usize) -> usize {
+        let cached = CACHED_WORK * self.threads;
+        if work > cached { work * work / cached } else { work }
     }
 }

@@ -2,9 +2,9 @@
 //! `conv` workloads.
 
 use super::search::Choice;
-use super::{AUTO, Chain, MAX_ELEMENTS, Radices, Request, Route};
+use super::{AUTO, Chain, Radices, Request, Route};
 use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
-use crate::constant::{const_for, max, min};
+use crate::constant::{const_for, is_power_of_two, max, min};
 
 /// Threads in a block of short FFTs. From 64 to 256 makes little difference.
 pub const BLOCK_THREADS: usize = 128;
@@ -19,21 +19,22 @@ pub const PREFETCH_FROM_BYTES: usize = 64 << 10;
 pub const PREFETCH_AHEAD_BYTES: usize = 4 << 20;
 /// A pass's table of twiddles, above which it would not stay in the L1 cache.
 pub const DERIVE_TWIDDLES_FROM_BYTES: usize = 64 << 10;
+/// The same for a real FFT's weights, of which each direction has its own.
+pub const DERIVE_WEIGHTS_FROM_BYTES: usize = 8 << 10;
 
 /// What a thread needs beside its points and twiddles.
-const SPARE_REGISTERS: usize = 28;
-/// With more, too few warps fit an SM.
-const MOST_REGISTERS_KEEPING_TWIDDLES: usize = 168;
+const SPARE_REGISTERS: usize = 24;
 
 pub const fn registers_keeping_twiddles(chain: &Chain) -> usize {
     chain.live_registers() + chain.twiddle_registers() + SPARE_REGISTERS
 }
 
-/// Keeping twiddles spares the next transform of a kernel their loads, which compete with its exchanges.
+/// Keeping twiddles spares the next transform of a kernel their loads, which compete with its exchanges, but fewer
+/// warps then fit an SM. The gain is largest with one exchange and unmerged twiddles, which are twice as many.
 pub const fn keeps_twiddles(chain: &Chain, ffts: usize) -> bool {
     let available = REGISTER_FILE_BYTES / size_of::<u32>() / (chain.threads * ffts).next_multiple_of(4 * WARP_THREADS);
-    chain.twiddle_registers() * size_of::<u32>() <= MAX_ELEMENTS * chain.value_bytes
-        && registers_keeping_twiddles(chain) <= min(available, MOST_REGISTERS_KEEPING_TWIDDLES)
+    let affordable = if chain.radices.count == 2 && !is_power_of_two(chain.size) { 128 } else { 96 };
+    registers_keeping_twiddles(chain) <= min(available, affordable)
 }
 
 /// Up to this size the faster butterfly would be less accurate than a plain FFT.
@@ -83,14 +84,14 @@ const fn radices_up_to(largest: usize, size: usize) -> Radices {
     radices
 }
 
-/// About [`BLOCK_THREADS`] threads, or up to twice that to fill the last warp better.
+/// FFTs that straddle warps wait at block barriers, so their block is the fewest warps that they fill well.
 pub const fn ffts_per_block(threads: usize) -> usize {
-    let mut best = max(1, BLOCK_THREADS / threads);
-    const_for!(ffts in best + 1..2 * BLOCK_THREADS / threads + 1 => {
-        let (warps, best_warps) = ((ffts * threads).div_ceil(WARP_THREADS), (best * threads).div_ceil(WARP_THREADS));
-        if 20 * ffts * best_warps > 21 * best * warps {
-            best = ffts;
-        }
-    });
-    best
+    if BLOCK_THREADS.is_multiple_of(threads) {
+        return BLOCK_THREADS / threads;
+    }
+    let mut lanes = threads.next_multiple_of(WARP_THREADS);
+    while 4 * (lanes / threads * threads) <= 3 * lanes {
+        lanes += WARP_THREADS;
+    }
+    lanes / threads
 }

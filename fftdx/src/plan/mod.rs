@@ -172,7 +172,7 @@ impl Plan {
             Chain { size: radices.product(0), threads, value_bytes, radices, layout, keeps_twiddles: false };
         let mut back = Chain { radices: Radices::NONE, ..there };
         if matches!(route, Route::Direct) {
-            there.keeps_twiddles = request.sm != 100 && defaults::keeps_twiddles(&there, ffts);
+            there.keeps_twiddles = defaults::keeps_twiddles(&there, ffts);
         } else {
             back.radices = radices.reversed();
             back.layout = Layout::new(&back.radices, threads, value_bytes, split, budget);

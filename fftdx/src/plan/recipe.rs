@@ -1,6 +1,6 @@
 //! A transform as users see it: the complex FFT at its core, and what surrounds that.
 
-use super::{Plan, Refusal, Request, Route, Spread, layout, scaling};
+use super::{Plan, Refusal, Request, Route, Spread, defaults, layout, scaling};
 use crate::constant::max;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -155,6 +155,11 @@ impl Recipe {
     /// Whether one thread does it all, with no shared memory.
     pub const fn is_solitary(&self) -> bool {
         self.plan.exchange_bytes == 0 && matches!(self.plan.route, Route::Direct)
+    }
+
+    /// Whether a real FFT computes the weights of its pairs from one a thread, and does not load them all.
+    pub const fn derives_weights(&self) -> bool {
+        self.real_size > self.plan.size && self.plan.size / 2 * self.plan.value_bytes >= defaults::DERIVE_WEIGHTS_FROM_BYTES
     }
 
     /// The shared memory that one transform needs if its whole signal lives there.

@@ -2,7 +2,7 @@
 //!
 //! It runs in the compiler, at some microseconds a step, so the likeliest candidates come first and prune the rest.
 
-use super::cost::{EXCHANGE, LEAST_PER_BIT, PERMUTATION, PRODUCT, Radix, Setting};
+use super::cost::{EXCHANGE, LEAST_PER_BIT, MIDDLE_PASS, PERMUTATION, PRODUCT, Radix, Setting};
 use super::{AUTO, MAX_ARBITRARY_SIZE, MAX_ELEMENTS, MAX_PASSES, Radices, Request, Route};
 use crate::architecture::{MAX_BLOCK_THREADS, REGISTER_FILE_BYTES};
 use crate::constant::{const_for, is_power_of_two, log2};
@@ -143,7 +143,8 @@ impl Search<'_> {
                 let unnatural = !setting.is_natural(radix);
                 let enters = first && unnatural && !matches!(self.route, Route::Rader);
                 let exits = last && unnatural && matches!(self.route, Route::Direct);
-                let cost = so_far + work + setting.size * EXCHANGE * (enters as usize + (exits || !last) as usize);
+                let exchanges = EXCHANGE * (enters as usize + (exits || !last) as usize);
+                let cost = so_far + work + setting.size * (exchanges + if first || last { 0 } else { MIDDLE_PASS });
                 let longer = if enters { radices.then(1) } else { radices }.then(radix);
                 if !last {
                     self.extend(longer, rest / radix, if first { 0 } else { index }, cost);
@@ -156,7 +157,7 @@ impl Search<'_> {
     }
 
     const fn total(&self, chain: usize) -> usize {
-        self.fixed + chain * if matches!(self.route, Route::Direct) { 1 } else { 2 }
+        self.fixed + self.setting.fetched(chain * if matches!(self.route, Route::Direct) { 1 } else { 2 })
     }
 }
 
