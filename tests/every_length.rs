@@ -66,7 +66,7 @@ fn check_all<T: Precision>(cases: &[Case]) {
     let count = |route| cases.iter().filter(|case| case.recipe.plan.route == route).count();
     let [direct, rader, bluestein] = [Route::Direct, Route::Rader, Route::Bluestein].map(count);
     println!(
-        "{}: {direct} direct, {rader} Rader and {bluestein} Bluestein plans; the worst error is {worst:.2e}, for {recipe}",
+        "{}: {direct} direct, {rader} Rader and {bluestein} Bluestein plans; at worst {worst:.2e}, for {recipe}",
         std::any::type_name::<T>()
     );
     assert!(direct > 0 && bluestein > 0 && (rader > 0 || T::SCALES_EARLY), "a route was never taken");

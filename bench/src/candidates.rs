@@ -39,7 +39,8 @@ pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
         all.sort_by_key(|plan| plan.cost);
         candidates.extend(all.iter().take(CHEAPEST_PLANS));
         all.sort_by_key(|plan| (plan.route != plain.route, plan.chains[0].radices.count));
-        candidates.extend(all.iter().take(CHEAPEST_PLANS).flat_map(|few| plan(few.elements_per_thread, fullest_block(few))));
+        candidates
+            .extend(all.iter().take(CHEAPEST_PLANS).flat_map(|few| plan(few.elements_per_thread, fullest_block(few))));
         // With many threads, loads are coalesced best.
         candidates.extend(all.iter().filter(|plan| plan.elements_per_thread <= 10).min_by_key(|plan| plan.cost));
     }

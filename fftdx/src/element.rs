@@ -7,8 +7,8 @@ mod sealed {
     pub trait Sealed {}
 }
 
-/// Plain data that buffers and shared memory hold, and that a kernel takes by value: integers, floats and
-/// complex floats.
+/// Plain data that buffers and shared memory hold, and that a kernel takes by value: integers, floats, pairs of
+/// half-precision floats, and complex ones.
 ///
 /// On the GPU an element is aligned to its size, so that one instruction moves it.
 #[diagnostic::on_unimplemented(

@@ -25,6 +25,9 @@
 //! }
 //! ```
 //!
+//! [`RealFft`], [`Dct`] and [`Dst`] have the same methods, and a [`Pair`] precision computes two `f16` or `bf16`
+//! signals at a time.
+//!
 //! `fftdx-build` compiles kernels to PTX, and `fftdx-host` runs them on a GPU or on its emulator.
 
 #![no_std]

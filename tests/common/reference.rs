@@ -27,13 +27,15 @@ pub fn tolerance<T: Float>(kind: Kind, size: usize) -> f64 {
 impl Definition {
     /// The relative error of some rows of output.
     pub fn check<T: Float>(&self, input: &[Row], output: &[impl Point<T>]) -> Result<f64, Error> {
-        let against = |method: fn(&Self, Row) -> Row| {
-            let expected: Row = input.iter().flat_map(|row| self.apply(row, method)).collect();
-            validate::check(output, &expected, tolerance::<T>(self.kind, self.size))
-        };
-        // In `f64`, a library's own error at an awkward length is as large as ours, so a near miss gets a second opinion.
-        match against(Self::by_library) {
-            Err(Error::Inaccurate { error, .. }) if error < 1e-13 => against(Self::by_sums),
+        let expected = |method| Row::from_iter(input.iter().flat_map(|row| self.apply(row, method)));
+        let tolerance = tolerance::<T>(self.kind, self.size);
+        match validate::check(output, &expected(Self::by_library), tolerance) {
+            // In `f64`, a library's own error at an awkward length is as large as ours, so a near miss is summed.
+            Err(Error::Inaccurate { error, .. }) if error < 1e-14 => {
+                let summed = output.iter().copied().zip(expected(Self::by_sums)).filter(|(_, sum)| !sum.is_nan());
+                let (output, sums): (Vec<_>, Row) = summed.unzip();
+                validate::check(&output, &sums, tolerance)
+            }
             outcome => outcome,
         }
     }
@@ -112,7 +114,8 @@ impl Definition {
         reals.iter().map(|value| Complex::from(2.0 * value)).collect()
     }
 
-    /// With compensated sums, which leave about one rounding.
+    /// With compensated sums, which leave about one rounding. Of a long output it takes some 500 points, and the rest
+    /// are NaN.
     fn by_sums(&self, mut input: Row) -> Row {
         let (size, order) = (self.size, 4 * self.period());
         let turns = (0..order).map(|k| if 2 * k > order { k as f64 - order as f64 } else { k as f64 } / order as f64);
@@ -132,6 +135,9 @@ impl Definition {
             Complex::from(if sine { root.im } else { root.re } * if on_an_axis { 1.0 } else { 2.0 })
         };
         let point = |k: usize| {
+            if !k.is_multiple_of((size / 512) | 1) {
+                return f64::NAN.into();
+            }
             let (mut sum, mut lost) = (Complex::ZERO, Complex::ZERO);
             for (n, value) in input.iter().enumerate() {
                 let term = value * weight(k, n) - lost;

@@ -14,7 +14,10 @@ macro_rules! one_kernel_for_each_type {
         pub fn $name(
             cx: fftdx::Context<$F>,
             input: &fftdx::Batch<<$F as fftdx::Transform>::InputElement, { <$F as fftdx::Transform>::INPUT_LEN }>,
-            output: &mut fftdx::Batch<<$F as fftdx::Transform>::OutputElement, { <$F as fftdx::Transform>::OUTPUT_LEN }>,
+            output: &mut fftdx::Batch<
+                <$F as fftdx::Transform>::OutputElement,
+                { <$F as fftdx::Transform>::OUTPUT_LEN },
+            >,
         ) {
             fftdx_kernels::generic::transform(cx, input, output);
         }

@@ -17,7 +17,8 @@ pub trait Defined {
 macro_rules! defined {
     ($($F:ty $(where $number:ident)? => $kind:expr;)*) => {$(
         impl<const N: usize, $(const $number: usize,)? D: Direction, T, X> Defined for $F {
-            const DEFINITION: Definition = Definition { kind: $kind, size: N, inverse: D::IS_INVERSE, scaling: D::SCALING };
+            const DEFINITION: Definition =
+                Definition { kind: $kind, size: N, inverse: D::IS_INVERSE, scaling: D::SCALING };
         }
     )*};
 }

@@ -131,7 +131,8 @@ fn cosine_and_sine_transforms_are_scipys() {
             let (mut unscaled, mut ortho) = ([1.0, -2.0, 4.0], [1.0, -2.0, 4.0]);
             $Kind::<3, $number, Forward, f64, Thread>::execute(&mut unscaled);
             $Kind::<3, $number, Forward<Ortho>, f64, Thread>::execute(&mut ortho);
-            validate::check(&[unscaled, ortho].concat(), &validate::widen(&[$unscaled, $ortho].concat()), 2e-7).unwrap();
+            let expected = validate::widen(&[$unscaled, $ortho].concat());
+            validate::check(&[unscaled, ortho].concat(), &expected, 2e-7).unwrap();
         )*};
     }
     check!(

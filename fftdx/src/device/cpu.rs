@@ -152,6 +152,8 @@ pub unsafe fn read_table<T: Copy>(from: *const T) -> T {
 
 pub use read_table as read_table_once;
 
+pub fn compute_now<T: Element>(_value: T) {}
+
 /// # Safety
 /// `address` lies in a buffer.
 pub unsafe fn prefetch(_address: *const u8) {}

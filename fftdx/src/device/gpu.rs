@@ -193,8 +193,8 @@ impl Lane<'_> {
 }
 
 /// # Safety
-/// `T` is an element or two, of at most 16 bytes. `from` is in global memory, valid for reads and aligned to the size of `T`.
-/// Unless it is `writable`, nothing writes it while the kernel runs.
+/// `T` is an element or two, of at most 16 bytes. `from` is in global memory, valid for reads and aligned to the
+/// size of `T`. Unless it is `writable`, nothing writes it while the kernel runs.
 #[inline(always)]
 pub unsafe fn read_global<T: Copy>(from: *const T, writable: bool) -> T {
     // SAFETY: the caller's contract, and any bits make a valid element.
@@ -229,6 +229,13 @@ pub unsafe fn read_table<T: Copy>(from: *const T) -> T {
 pub unsafe fn read_table_once<T: Copy>(from: *const T) -> T {
     // SAFETY: the caller's contract.
     unsafe { if size_of::<T>() == 16 { (*from.cast::<Aligned<T>>()).0 } else { from.read() } }
+}
+
+/// Keeps LLVM from putting off the computation of a real or complex `value`. It costs no instruction.
+#[inline(always)]
+pub fn compute_now<T: Element>(value: T) {
+    // SAFETY: the "instruction" is a comment, and an element has no padding.
+    unsafe { store!(T, "// ", reg32 0, value) }
 }
 
 /// Asks the L2 cache for the line that holds `address`.

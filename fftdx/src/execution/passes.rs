@@ -28,37 +28,30 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
     group: Group,
     scaling: u32,
 ) {
-    macro_rules! each_stage {
-        (|$before:ident: $Before:ident, $stage:ident: $S:ident| $body:expr) => {
-            each_stage!(@all $before $Before $stage $S $body; 0 0, 0 1, 1 2, 2 3, 3 4, 4 5, 5 6, 6 7, 7 8, 8 9, 9 10)
-        };
-        (@all $before:ident $Before:ident $stage:ident $S:ident $body:expr; $($previous:literal $index:literal),*) => {$(
-            if known!(schedule: K => $index < schedule.plan.chains[CHAIN].radices.count) {
-                type $Before<K, const CHAIN: usize> = Nth<K, CHAIN, $previous>;
-                type $S<K, const CHAIN: usize> = Nth<K, CHAIN, $index>;
-                let ($before, $stage) =
-                    known!(schedule: K => (&schedule.stages[CHAIN][$previous], &schedule.stages[CHAIN][$index]));
-                $body
-            }
-        )*};
-    }
-    // Only loads ahead of every barrier can be moved out of a loop.
     let mut kept = const { [Complex::ZERO; _] };
-    if known!(schedule: K => schedule.plan.chains[CHAIN].keeps_twiddles) {
-        // SAFETY: the caller's contract.
-        each_stage!(|_before: _Before, stage: S| unsafe {
-            twiddles::keep::<T, S<K, CHAIN>>(stage, &mut kept, group.thread)
-        });
+    macro_rules! passes {
+        ($($before:literal $index:literal),*) => {
+            // Only loads ahead of every barrier can be moved out of a loop.
+            $(if known!(schedule: K => schedule.stages[CHAIN][$index].pass.keeps_twiddles) {
+                let stage = known!(schedule: K => &schedule.stages[CHAIN][$index]);
+                // SAFETY: the caller's contract.
+                unsafe { twiddles::keep::<T, Nth<K, CHAIN, $index>>(stage, &mut kept, group.thread) }
+            })*
+            if known!(schedule: K => schedule.plan.chains[CHAIN].radices.count > 1) {
+                // Whatever came before may still be reading. Waiting here, and not after the first arithmetic, lets
+                // each result be stored as soon as it is ready.
+                group.wait(known!(schedule: K => schedule.plan.within_a_warp()));
+            }
+            $(if known!(schedule: K => $index < schedule.plan.chains[CHAIN].radices.count) {
+                let (before, stage) =
+                    known!(schedule: K => (&schedule.stages[CHAIN][$before], &schedule.stages[CHAIN][$index]));
+                let pass = pass::<T, Nth<K, CHAIN, $before>, Nth<K, CHAIN, $index>>;
+                // SAFETY: the caller's contract, and both passes are in the chain.
+                unsafe { pass(before, stage, values, &kept, group, scaling) }
+            })*
+        };
     }
-    if known!(schedule: K => schedule.plan.chains[CHAIN].radices.count > 1) {
-        // Whatever came before may still be reading. Waiting here, and not after the first arithmetic, lets each result
-        // be stored as soon as it is ready.
-        group.wait(known!(schedule: K => schedule.plan.within_a_warp()));
-    }
-    // SAFETY: the caller's contract, and both passes are in the chain.
-    each_stage!(|before: Before, stage: S| unsafe {
-        pass::<T, Before<K, CHAIN>, S<K, CHAIN>>(before, stage, values, &kept, group, scaling)
-    });
+    passes!(0 0, 0 1, 1 2, 2 3, 3 4, 4 5, 5 6, 6 7, 7 8, 8 9, 9 10);
 }
 
 /// Each round takes its points from shared memory and puts them back before the next starts, so few are live at once.
@@ -136,13 +129,14 @@ fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
             slots[j] *= T::from_f64(factor);
         });
     }
+    let plain = known!(stage: S => stage.plain);
     if known!(stage: S => matches!(stage.pass.twiddling, Twiddling::Before)) {
         unroll!(j < [stage: S => stage.pass.radix - 1] => if known!(stage: S => stage.absorbed) >> (j + 1) & 1 == 0 {
             slots[j + 1] = multiply(slots[j + 1], twiddles[j]);
         });
-        unroll!(i < [stage: S => stage.plain.len()] => known!(stage: S => stage.plain)[i].apply_twiddled(slots, twiddles));
+        unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply_twiddled(slots, twiddles));
     } else {
-        unroll!(i < [stage: S => stage.plain.len()] => known!(stage: S => stage.plain)[i].apply(slots));
+        unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply(slots));
     }
     let accurate = known!(stage: S => matches!(stage.pass.twiddling, Twiddling::Merged { accurate: true, .. }));
     unroll!(step < [stage: S => stage.twisted.len] => {

@@ -48,8 +48,8 @@ impl<'a, S: BlockShape> Context<'a, S> {
         self.lane.block() as usize
     }
 
-    /// The number of this thread's item in the batch, or of the first of its pair. In the last block it may lie past the
-    /// batch's end: such threads must still reach every barrier and every block FFT.
+    /// The number of this thread's item in the batch, or of the first of its pair. In the last block it may lie past
+    /// the batch's end: such threads must still reach every barrier and every block FFT.
     #[inline(always)]
     pub fn item(self) -> usize {
         (self.block() * const { S::SHAPE.slots } + self.slot()) * const { S::SHAPE.items_per_slot }

@@ -122,8 +122,8 @@ impl Shape {
     }
 }
 
-/// A type that gives a kernel its [`Shape`], as the parameter of its [`Context`](crate::Context): an
-/// [`Fft`](crate::Fft), [`InShared`](crate::InShared), [`Threads`], or a pair of these.
+/// A type that gives a kernel its [`Shape`], as the parameter of its [`Context`](crate::Context): any
+/// [`Transform`](crate::Transform), [`InShared`](crate::InShared), [`Threads`], or a pair of these.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not describe a block",
     note = "give `Context` an `Fft<…>`, `InShared<Fft<…>>` or `Threads<N>`"

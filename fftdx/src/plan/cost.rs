@@ -97,10 +97,11 @@ impl Setting {
         Some(work * 1000 / self.filled + crowding)
     }
 
-    /// Loading and storing `points`, as far as few threads leave that uncoalesced or split the memory's 32-byte sectors.
+    /// Loading and storing `points`, as far as few threads leave that uncoalesced or split 32-byte sectors.
     pub const fn traffic(&self, points: usize) -> usize {
         let run_bytes = self.threads * self.value_bytes;
-        let weight = if !run_bytes.is_multiple_of(16) { 3 } else { (run_bytes < 64 || !run_bytes.is_multiple_of(32)) as usize };
+        let weight =
+            if !run_bytes.is_multiple_of(16) { 3 } else { (run_bytes < 64 || !run_bytes.is_multiple_of(32)) as usize };
         weight * points * 120 * 64 * 64 / (run_bytes * run_bytes)
     }
 

@@ -159,7 +159,8 @@ impl Recipe {
 
     /// Whether a real FFT computes the weights of its pairs from one a thread, and does not load them all.
     pub const fn derives_weights(&self) -> bool {
-        self.real_size > self.plan.size && self.plan.size / 2 * self.plan.value_bytes >= defaults::DERIVE_WEIGHTS_FROM_BYTES
+        self.real_size > self.plan.size
+            && self.plan.size / 2 * self.plan.value_bytes >= defaults::DERIVE_WEIGHTS_FROM_BYTES
     }
 
     /// The shared memory that one transform needs if its whole signal lives there.

@@ -12,6 +12,10 @@ impl Spread {
         self.points.div_ceil(self.threads)
     }
 
+    pub const fn is_ragged(self) -> bool {
+        !self.points.is_multiple_of(self.threads)
+    }
+
     /// Another count on the same threads.
     pub const fn of(self, points: usize) -> Self {
         Self { points, ..self }

@@ -50,6 +50,8 @@ pub unsafe fn load<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>,
     mut convert: impl FnMut(U) -> P,
 ) -> Registers<F> {
     let (mut regs, item) = (Registers::<F>::default(), cx.item());
+    // A block of one slot has no spare item. Saying so spares long signals a branch, at whose end all must be loaded.
+    assert!(input.has_row(item) || const { S::SHAPE.slots > 1 }, "the grid has more blocks than the batch needs");
     if input.has_row(item) {
         // A pair with no second row repeats its first, which spares the loads a branch.
         let second = item + usize::from(const { F::Real::SIGNALS == 2 } && input.has_row(item + 1));
@@ -88,8 +90,10 @@ unsafe fn load_rows<F: Transform, U: Element, P: Point<F::Scalar>, const N: usiz
                     convert(input.read_unchecked(starts[signal] + point)).to_complex()
                 } else {
                     let at = starts[signal] + 2 * point;
-                    let [re, im] =
-                        if WIDE { input.read_two(at) } else { [input.read_unchecked(at), input.read_unchecked(at + 1)] };
+                    let [re, im] = match WIDE {
+                        true => input.read_two(at),
+                        false => [input.read_unchecked(at), input.read_unchecked(at + 1)],
+                    };
                     Complex { re: convert(re).to_complex().re, im: convert(im).to_complex().re }
                 }
             };

@@ -31,7 +31,8 @@ use core::marker::PhantomData;
 pub struct RealFft<const N: usize, D, T, X, L = Natural>(PhantomData<(D, T, X, L)>);
 
 transform_type!(
-    [const N: usize, L: Layout] RealFft<N, D, T, X, L>, on a thread RealFft<N, D, T, Thread, L>, of L, holding Complex<T>
+    [const N: usize, L: Layout] RealFft<N, D, T, X, L>, on a thread RealFft<N, D, T, Thread, L>,
+    of L, holding Complex<T>
 );
 
 impl<const N: usize, D: Direction, T: Precision, X: Execution, L: Layout> Transform for RealFft<N, D, T, X, L> {

@@ -1,10 +1,10 @@
 //! Where a thread keeps its points.
 
 use super::Transform;
-use crate::Point;
 use crate::execution::Prescribed;
 use crate::message::refuse;
 use crate::plan::{MAX_REGISTERS, Side, each_point};
+use crate::{Point, device};
 use core::ops::{Deref, DerefMut};
 
 /// One thread's points of the FFT `F`: a slice of [`Transform::STORAGE_SIZE`] values.
@@ -49,7 +49,7 @@ impl<F: Transform> DerefMut for Registers<F> {
 /// A thread's points: an array `[V; STORAGE_SIZE]`, or [`Registers`].
 #[diagnostic::on_unimplemented(
     message = "this FFT works on `[{V}; STORAGE_SIZE]` or its `Registers`, not on `{Self}`",
-    note = "the array's precision must be the FFT's; turn a slice into an array with `try_into`"
+    note = "the array's precision must be the FFT's, and only a DCT's or DST's is real; turn a slice into an array with `try_into`"
 )]
 pub trait Storage<V>: sealed::Values<V> {}
 
@@ -133,5 +133,9 @@ pub fn for_each<F: Transform, P: Point<F::Real>, const INPUT: bool>(
             value = first.to_complex();
         }
         regs[register] = Point::from_complex(value);
+        if const { side::<F>(INPUT).spread.is_ragged() } {
+            // LLVM would put the visitor's arithmetic off until after the last register's branch, but not its loads.
+            device::compute_now(regs[register]);
+        }
     });
 }
