@@ -1,7 +1,8 @@
 //! The results as Markdown.
 
-use crate::case::{PLAIN_BLOCK, Work};
+use crate::case::{Format, PLAIN_BLOCK, Work};
 use crate::results::{Comparisons, Row, SHORTEST_IN_MEAN};
+use std::collections::BTreeMap;
 
 pub fn markdown(comparisons: &Comparisons) -> String {
     let has_real = comparisons.keys().any(|key| key.0.is_real());
@@ -16,19 +17,21 @@ fn times(comparisons: &Comparisons, work: Work) -> String {
     };
     let mut text = format!("### `{}`\n\n", work.name());
     text += &header(&["size", "copy", "cuFFT", "cuFFTDx", "fftdx", "plain `Block`", "speed-up"]);
-    let mut speed_ups = [Vec::new(), Vec::new()];
+    let mut speed_ups = BTreeMap::<_, Vec<f64>>::new();
     for ((format, _, size), best) in comparisons.iter().filter(|(key, _)| key.1 == work) {
         let rows = [&best.copy, &best.cufft, &best.cufftdx, &best.fftdx, &best.plain_block];
         let cells = rows.map(|row| row.as_ref().map_or(String::new(), time)).join(" | ");
         let speed_up = best.speed_up().map_or(String::new(), |ratio| format!("{ratio:.3}"));
         text += &format!("| {} {size} | {cells} | {speed_up} |\n", format.name());
-        speed_ups[usize::from(!(*size as u32).is_power_of_two())]
-            .extend(best.speed_up().filter(|_| *size >= SHORTEST_IN_MEAN));
+        let signals = if matches!(format, Format::F32 | Format::F64) { "complex" } else { format.name() };
+        let lengths = if (*size as u32).is_power_of_two() { "Powers of two" } else { "Other lengths" };
+        speed_ups.entry((lengths, signals)).or_default().extend(best.speed_up().filter(|_| *size >= SHORTEST_IN_MEAN));
     }
-    for (lengths, speed_ups) in ["Powers of two", "Other lengths"].into_iter().zip(speed_ups) {
+    for ((lengths, signals), speed_ups) in speed_ups {
         let Some(lowest) = speed_ups.iter().copied().reduce(f64::min) else { continue };
         let mean = (speed_ups.iter().map(|ratio| ratio.ln()).sum::<f64>() / speed_ups.len() as f64).exp();
-        text += &format!("\n{lengths} from {SHORTEST_IN_MEAN} up: geometric mean {mean:.3}, lowest {lowest:.3}.\n");
+        text += &format!("\n{lengths} from {SHORTEST_IN_MEAN} up, {signals}: ");
+        text += &format!("geometric mean {mean:.3}, lowest {lowest:.3}.\n");
     }
     text + "\n"
 }

@@ -5,11 +5,14 @@ use std::process::Command;
 
 const DEFAULTS: [&str; 4] = ["single", "double", "thread", "resident"];
 /// Slow to assemble, so only for sm_90.
-const LENGTHS: [&str; 2] = ["short_lengths", "long_lengths"];
-const OTHERS: [&str; 4] = ["configured", "fused", "simple_fft_thread", "simple_fft_block"];
+const LENGTHS: [&str; 4] = ["short_lengths", "long_lengths", "real_kinds", "trigonometric_kinds"];
+/// These use `bf16`, which sm_75 lacks.
+const HALVES: [&str; 2] = ["half_kinds", "rows"];
+const OTHERS: [&str; 7] =
+    ["configured", "fused", "dct", "half_precision", "real_fft", "simple_fft_thread", "simple_fft_block"];
 
-/// The kernels whose data and butterfly fill the registers, a block's 256 KiB or a thread's 255, with their stack frames
-/// on sm_90 in bytes. `b…` are block FFTs of that length, and `t…` thread FFTs in `f64`.
+/// The kernels whose data and butterfly fill the registers, a block's 256 KiB or a thread's 255, with their stack
+/// frames on sm_90 in bytes. `b…` are block FFTs of that length, and `t…` thread FFTs in `f64`.
 const FULL: [(&str, u32); 23] = [
     ("b12167", 576),
     ("b2193", 16),
@@ -56,7 +59,8 @@ fn assemble(module: &str, sm: u32) -> BTreeMap<String, u32> {
 
 #[test]
 fn only_sizes_that_fill_the_registers_have_a_stack_frame_on_sm_90() {
-    let mut frames: BTreeMap<_, _> = DEFAULTS.iter().chain(&LENGTHS).flat_map(|module| assemble(module, 90)).collect();
+    let mut frames: BTreeMap<_, _> =
+        DEFAULTS.iter().chain(&LENGTHS).chain(&HALVES).flat_map(|module| assemble(module, 90)).collect();
     frames.retain(|_, bytes| *bytes > 0);
     assert_eq!(frames, FULL.map(|(kernel, bytes)| (kernel.to_owned(), bytes)).into());
     OTHERS.iter().for_each(|module| drop(assemble(module, 90)));
@@ -66,7 +70,8 @@ macro_rules! assembles {
     ($($name:ident $sm:literal),*) => {$(
         #[test]
         fn $name() {
-            DEFAULTS.iter().chain(&OTHERS).for_each(|module| drop(assemble(module, $sm)));
+            let halves = HALVES.iter().filter(|_| $sm == 80);
+            DEFAULTS.iter().chain(&OTHERS).chain(halves).for_each(|module| drop(assemble(module, $sm)));
         }
     )*};
 }
