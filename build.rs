@@ -3,9 +3,20 @@
 use fftdx_build::{Error, Kernels};
 use std::env;
 
+const EXAMPLES: [&str; 8] = [
+    "convolution",
+    "dct",
+    "fir_filter",
+    "half_precision",
+    "long_convolution",
+    "real_fft",
+    "simple_fft_block",
+    "simple_fft_thread",
+];
+
 fn main() -> Result<(), Error> {
     let mut kernels = Kernels::new();
-    for example in ["dct", "half_precision", "real_fft", "simple_fft_block", "simple_fft_thread"] {
+    for example in EXAMPLES {
         kernels = kernels.file(format!("examples/{example}.rs"));
     }
     if env::var_os("CARGO_FEATURE_ALL_KERNELS").is_some() {
@@ -15,7 +26,7 @@ fn main() -> Result<(), Error> {
             .file("fftdx-kernels/src/single.rs")
             .file("fftdx-kernels/src/double.rs");
         let lists = ["long_lengths", "short_lengths", "half_kinds", "real_kinds", "trigonometric_kinds"];
-        for file in lists.into_iter().chain(["configured", "fused", "resident", "rows", "thread"]) {
+        for file in lists.into_iter().chain(["configured", "convolutions", "fused", "resident", "rows", "thread"]) {
             kernels = kernels.file(format!("tests/device/{file}.rs"));
         }
     }

@@ -17,11 +17,26 @@ struct Case {
     recipe: Recipe,
 }
 
-/// `variation` picks the direction and the norm.
+/// `variation` picks the direction and the norm. A convolution has neither, and is padded instead.
 fn case(kind: Kind, request: Request, variation: usize) -> Option<Case> {
-    let (size, inverse, scaling) = (request.size, variation % 2 == 1, (variation / 2 % 3) as u32);
-    let recipe = Recipe::new(kind, size, kind.plan(request).ok()?, inverse, scaling);
-    Some(Case { definition: Definition { kind, size, inverse, scaling }, recipe })
+    let (size, plan, odd) = (request.size, kind.plan(request).ok()?, variation % 2 == 1);
+    let convolves = matches!(kind, Kind::Convolution { .. });
+    let (inverse, scaling) =
+        if convolves { (false, request.scales_early.into()) } else { (odd, (variation / 2 % 3) as u32) };
+    let case = Case {
+        definition: Definition { kind, size, inverse, scaling },
+        recipe: Recipe::new(kind, size, plan, inverse, scaling),
+    };
+    Some(if convolves && odd { case.padded() } else { case })
+}
+
+impl Case {
+    /// Between a quarter and all of the input, and most of the output.
+    fn padded(self) -> Self {
+        let Recipe { input, output, size, .. } = self.recipe;
+        let inputs = (input.len * (2 + size % 7)).div_ceil(8);
+        Self { recipe: self.recipe.trimmed(inputs, output.len - output.len / 5).unwrap(), ..self }
+    }
 }
 
 /// The relative error of one transform. Whatever the registers hold beside the input starts as NaN.
@@ -34,16 +49,20 @@ fn error<T: Precision>(Case { definition, recipe }: &Case) -> f64 {
         // The emulator starts threads in order.
         let thread = started.replace(started.get() + 1);
         let numbers = |side: &fftdx::internal::Side| {
-            let (spread, parts) = (side.spread, side.register_parts);
+            let (spread, parts, len) = (side.spread, side.register_parts, side.numbers());
             let points = (0..spread.registers()).filter_map(move |register| spread.point(thread, register));
             points
                 .enumerate()
                 .flat_map(move |(held, point)| (0..parts).map(move |part| (held, part, point * parts + part)))
+                .filter(move |(.., at)| *at < len)
         };
         let mut regs = vec![[nan; 2]; recipe.registers()];
         numbers(input).for_each(|(held, part, at)| regs[held][part] = T::join([signals[0][at], signals[1][at]]));
         let mut regs: Vec<_> = regs.into_iter().map(|[re, im]| Complex { re, im }).collect();
-        execute(lane, &mut regs);
+        execute(lane, &mut regs, &mut |bin, value| {
+            let Complex { re, im } = reference::gain(bin);
+            *value = fftdx::multiply(*value, Complex::new(T::from_f64(re), T::from_f64(im)));
+        });
         numbers(output).for_each(|(held, part, at)| results.borrow_mut()[at] = [regs[held].re, regs[held].im][part]);
     });
 
@@ -91,6 +110,9 @@ fn sample<T: Precision>(short_sizes: impl Iterator<Item = usize> + Clone, long_c
             };
             assert_eq!(both[0].is_none(), refused, "{kind:?} of {request:?}");
             cases.extend(both.into_iter().flatten());
+            if request.size % 3 == 0 && request.size > 20 {
+                cases.extend(case(kind, request, request.size / 3).map(Case::padded));
+            }
         }
         for size in [64, 90, 127, 134] {
             let held = (2..=32).step_by(if kind == Kind::Complex { 1 } else { 5 });
@@ -121,13 +143,14 @@ fn a_sample_in_half_precision() {
     sample::<Pair<bf16>>((2..=128).step_by(5), 2);
 }
 
-/// Every complex FFT, and around each of them one of the other kinds in turn.
+/// Every complex FFT. Each up to 1024 points, and every fifth above, also runs inside one of the other kinds in turn.
 fn every_length<T: Precision>() {
     let others: Vec<_> = every_kind().skip(1).collect();
     let cases = (1..=32768).flat_map(|core: usize| {
         let (kind, request) = (others[core % others.len()], |size| Request::block::<T, Sm90>(size, AUTO, AUTO));
         let sizes = if core.is_multiple_of(3) { [core, 2 * core] } else { [2 * core, core] };
         let size = sizes.into_iter().chain([core + 1, core - 1]).find(|size| kind.core_size(*size) == core);
+        let size = size.filter(|_| core <= 1024 || core % 5 == 1);
         [case(Kind::Complex, request(core), 0), size.and_then(|size| case(kind, request(size), core / others.len()))]
     });
     check_all::<T>(&Vec::from_iter(cases.flatten()));

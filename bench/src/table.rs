@@ -17,8 +17,9 @@ fn times(comparisons: &Comparisons, work: Work) -> String {
     };
     let mut text = format!("### `{}`\n\n", work.name());
     text += &header(&["size", "copy", "cuFFT", "cuFFTDx", "fftdx", "plain `Block`", "speed-up"]);
+    let is_searched = |format: Format| format.our_works(false).any(|searched| searched == work);
     let mut speed_ups = BTreeMap::<_, Vec<f64>>::new();
-    for ((format, _, size), best) in comparisons.iter().filter(|(key, _)| key.1 == work) {
+    for ((format, _, size), best) in comparisons.iter().filter(|(key, _)| key.1 == work && is_searched(key.0)) {
         let rows = [&best.copy, &best.cufft, &best.cufftdx, &best.fftdx, &best.plain_block];
         let cells = rows.map(|row| row.as_ref().map_or(String::new(), time)).join(" | ");
         let speed_up = best.speed_up().map_or(String::new(), |ratio| format!("{ratio:.3}"));

@@ -8,9 +8,9 @@ macro_rules! workloads {
 
             type F = $transform;
             type Back = <F as Transform>::Opposite;
-            type Samples = Batch<<F as Transform>::InputElement, { F::INPUT_LEN }>;
-            type Bins = Batch<<F as Transform>::OutputElement, { F::OUTPUT_LEN }>;
-            type Operand = Array<<F as Transform>::OutputElement, { F::OUTPUT_LEN }>;
+            type Samples = Batch<<F as Operation>::InputElement, { F::INPUT_LEN }>;
+            type Bins = Batch<<F as Operation>::OutputElement, { F::OUTPUT_LEN }>;
+            type Operand = Array<<F as Operation>::OutputElement, { F::OUTPUT_LEN }>;
 
             $(workloads!($work $suffix);)*
         }
@@ -34,7 +34,7 @@ macro_rules! workloads {
     // A real signal's spectrum becomes the next one's samples, with its Nyquist bin packed into bin 0.
     (repeated $suffix:ident) => {
         workloads!(@kernel repeated $suffix: F Samples => Back Samples, |regs, cx, scale, repeats| {
-            let scale = splat::<<F as Transform>::Real>(scale.read(0)).re;
+            let scale = splat::<<F as Operation>::Real>(scale.read(0)).re;
             for _ in 0..repeats {
                 F::execute(&mut regs, cx);
                 if F::OUTPUT_LEN < F::SIZE && cx.thread() == 0 {

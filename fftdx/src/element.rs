@@ -3,9 +3,7 @@
 use half::{bf16, f16};
 use num_complex::Complex;
 
-mod sealed {
-    pub trait Sealed {}
-}
+pub trait Sealed {}
 
 /// Plain data that buffers and shared memory hold, and that a kernel takes by value: integers, floats, pairs of
 /// half-precision floats, and complex ones.
@@ -15,7 +13,7 @@ mod sealed {
     message = "`{Self}` cannot be passed to a kernel or held in its memory",
     note = "use an integer, a float or a `Complex` float; take a buffer as `&Batch<T, N>`, `&Array<T, N>` or `&Global<T>`"
 )]
-pub trait Element: sealed::Sealed + Copy + Default + Send + Sync + 'static {
+pub trait Element: Sealed + Copy + Default + Send + Sync + 'static {
     /// Tells element types apart in a kernel's signature.
     #[doc(hidden)]
     const TAG: u8;
@@ -24,7 +22,7 @@ pub trait Element: sealed::Sealed + Copy + Default + Send + Sync + 'static {
 // `unsafe` code relies on each having no padding, no invalid bit pattern, and a size of 1, 2, 4, 8 or 16 bytes.
 macro_rules! elements {
     ($($tag:literal $element:ty),*) => {$(
-        impl sealed::Sealed for $element {}
+        impl Sealed for $element {}
         impl Element for $element {
             const TAG: u8 = $tag;
         }
@@ -33,7 +31,7 @@ macro_rules! elements {
 elements!(1 u8, 2 i8, 3 u16, 4 i16, 5 u32, 6 i32, 7 u64, 8 i64, 9 usize, 10 f32, 11 f64);
 elements!(12 f16, 13 bf16, 14 crate::Pair<f16>, 15 crate::Pair<bf16>);
 
-impl<T: crate::Number> sealed::Sealed for Complex<T> {}
+impl<T: crate::Number> Sealed for Complex<T> {}
 impl<T: crate::Number> Element for Complex<T> {
     const TAG: u8 = 0x80 | T::TAG;
 }

@@ -68,13 +68,17 @@ pub use num_complex::Complex;
 pub use number::{Float, Number, Point, Stored};
 pub use plan::AUTO;
 pub use precision::{Pair, Precision, multiply, splat};
+pub use transform::{
+    ALL, Causal, Circular, Convolution, Convolve, Gain, Linear, Mode, Operation, Padded, RealConvolution,
+};
 pub use transform::{Block, Direction, Execution, Forward, Inverse, Thread, layout, norm};
 pub use transform::{Dct, Dst, Fft, InShared, RealFft, Registers, Storage, Transform};
 
 /// What most kernels need.
 pub mod prelude {
     pub use crate::{Array, Batch, Complex, Context, Global, InShared, Shared, Threads, kernel, multiply, splat};
-    pub use crate::{Block, Dct, Dst, Fft, Forward, Inverse, Pair, RealFft, Thread, Transform, bf16, f16};
+    pub use crate::{Block, Dct, Dst, Fft, Forward, Inverse, Operation, Pair, RealFft, Thread, Transform, bf16, f16};
+    pub use crate::{Causal, Circular, Convolution, Convolve, Gain, Linear, RealConvolution};
 }
 
 /// For the other fftdx crates of the same version only. It may change in any release.

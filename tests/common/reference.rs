@@ -21,13 +21,20 @@ pub fn tolerance<T: Float>(kind: Kind, size: usize) -> f64 {
     let plain = kind == Kind::Complex && (size as u32).is_power_of_two();
     let [single, double] = if plain { [2e-7, 8e-16] } else { [4e-7, 1.5e-15] };
     let bits = (1..53).take_while(|bit| T::from_f64(1.0 + 0.5f64.powi(*bit)) != T::from_f64(1.0)).count() + 1;
-    if bits == 53 { double } else { single * 2f64.powi(24 - bits as i32) }
+    let transforms = if matches!(kind, Kind::Convolution { .. }) { 1.5 } else { 1.0 };
+    transforms * if bits == 53 { double } else { single * 2f64.powi(24 - bits as i32) }
+}
+
+/// What a convolution's bins are multiplied by: exact in every precision, and never the same for neighbours.
+pub fn gain(bin: usize) -> Complex<f64> {
+    Complex::new((bin % 7) as f64 - 2.5, (bin % 11) as f64 - 4.5) / 4.0
 }
 
 impl Definition {
-    /// The relative error of some rows of output.
+    /// The relative error of some rows of output. Short rows are the start of a longer one, and in the input zeros follow.
     pub fn check<T: Float>(&self, input: &[Row], output: &[impl Point<T>]) -> Result<f64, Error> {
-        let expected = |method| Row::from_iter(input.iter().flat_map(|row| self.apply(row, method)));
+        let wanted = output.len() / input.len();
+        let expected = |method| Row::from_iter(input.iter().flat_map(|row| self.apply(row, method)[..wanted].to_vec()));
         let tolerance = tolerance::<T>(self.kind, self.size);
         match validate::check(output, &expected(Self::by_library), tolerance) {
             // In `f64`, a library's own error at an awkward length is as large as ours, so a near miss is summed.
@@ -43,8 +50,22 @@ impl Definition {
     /// `method` is unscaled, and has a real spectrum in the natural layout.
     fn apply(&self, row: &[Complex<f64>], method: fn(&Self, Row) -> Row) -> Row {
         let (size, half, mut input) = (self.size, self.size / 2, row.to_vec());
+        input.resize(size, Complex::ZERO);
+        if let Kind::Convolution { real } = self.kind {
+            let there = Self {
+                kind: if real { Kind::Real(Bins::Natural) } else { Kind::Complex },
+                inverse: false,
+                scaling: 1,
+                size,
+            };
+            let spectrum = there.apply(&input, Self::by_library).into_iter().enumerate().map(|(k, bin)| bin * gain(k));
+            return Self { inverse: true, ..there }.apply(&Row::from_iter(spectrum), method);
+        }
         if let (Kind::Real(bins), true) = (self.kind, self.inverse) {
-            input.resize(half + 1, Complex::from(if bins == Bins::Packed { row[0].im } else { 0.0 }));
+            input.truncate(half + 1);
+            if bins == Bins::Packed {
+                input[half] = row[0].im.into();
+            }
             input[0].im = 0.0;
             if size % 2 == 0 {
                 input[half].im = 0.0;
@@ -152,7 +173,9 @@ impl Definition {
 
 pub fn every_kind() -> impl Iterator<Item = Kind> {
     let trigonometric = (1..=4).flat_map(|number| [false, true].map(|sine| Kind::Trigonometric { sine, number }));
-    [Kind::Complex].into_iter().chain([Bins::Natural, Bins::Packed, Bins::Full].map(Kind::Real)).chain(trigonometric)
+    let (real, convolutions) =
+        ([Bins::Natural, Bins::Packed, Bins::Full], [false, true].map(|real| Kind::Convolution { real }));
+    [Kind::Complex].into_iter().chain(real.map(Kind::Real)).chain(trigonometric).chain(convolutions)
 }
 
 #[test]

@@ -13,10 +13,10 @@ macro_rules! one_kernel_for_each_type {
         #[fftdx::kernel]
         pub fn $name(
             cx: fftdx::Context<$F>,
-            input: &fftdx::Batch<<$F as fftdx::Transform>::InputElement, { <$F as fftdx::Transform>::INPUT_LEN }>,
+            input: &fftdx::Batch<<$F as fftdx::Operation>::InputElement, { <$F as fftdx::Operation>::INPUT_LEN }>,
             output: &mut fftdx::Batch<
-                <$F as fftdx::Transform>::OutputElement,
-                { <$F as fftdx::Transform>::OUTPUT_LEN },
+                <$F as fftdx::Operation>::OutputElement,
+                { <$F as fftdx::Operation>::OUTPUT_LEN },
             >,
         ) {
             fftdx_kernels::generic::transform(cx, input, output);

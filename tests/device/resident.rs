@@ -49,8 +49,8 @@ macro_rules! other_kinds {
         #[kernel]
         pub fn $name(
             cx: Context<InShared<$F>>,
-            input: &Batch<<$F as Transform>::Input, { <$F>::INPUT_LEN }>,
-            output: &mut Batch<<$F as Transform>::Output, { <$F>::OUTPUT_LEN }>,
+            input: &Batch<<$F as Operation>::Input, { <$F>::INPUT_LEN }>,
+            output: &mut Batch<<$F as Operation>::Output, { <$F>::OUTPUT_LEN }>,
         ) {
             transform(cx, input, output);
         }

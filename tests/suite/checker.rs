@@ -31,6 +31,10 @@ defined!(
     Dst<N, TYPE, D, T, X> where TYPE => Kind::Trigonometric { sine: true, number: TYPE };
 );
 
+impl<F: Defined, const INPUTS: usize, const OUTPUTS: usize> Defined for fftdx::Padded<F, INPUTS, OUTPUTS> {
+    const DEFINITION: Definition = F::DEFINITION;
+}
+
 /// `exp(2πi·jk / size)`, whose transform is `size` at bin `k`.
 pub fn tone<T: Float>(k: usize, size: usize) -> Vec<Complex<T>> {
     let point = |j: usize| Complex::cis(std::f64::consts::TAU * (j * k % size) as f64 / size as f64);
@@ -86,11 +90,11 @@ where
     rows(device, [N; 2], K::SHAPE.items_per_block(), &launch, &check).1
 }
 
-type Row = Vec<Complex<f64>>;
+pub type Row = Vec<Complex<f64>>;
 type Launch<'a, P, Q> = dyn Fn(&Device, usize, &Buffer<P>, &mut Buffer<Q>) -> Report + 'a;
 type Check<'a, Q> = dyn Fn(&[Row], &[Q]) -> Result<f64, Error> + 'a;
 
-fn rows<T: Float, P: Point<T>, Q: Point<T>>(
+pub fn rows<T: Float, P: Point<T>, Q: Point<T>>(
     device: &Device,
     [input_len, output_len]: [usize; 2],
     rows_per_block: usize,

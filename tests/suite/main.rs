@@ -7,6 +7,7 @@ mod one_kernel_each;
 #[path = "../device"]
 mod device {
     pub mod configured;
+    pub mod convolutions;
     pub mod fused;
     pub mod half_kinds;
     pub mod long_lengths;
@@ -47,6 +48,7 @@ macro_rules! on_both {
 
 mod checker;
 mod constants;
+mod convolutions;
 mod faults;
 mod fusion;
 #[cfg(feature = "cuda")]

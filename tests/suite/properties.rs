@@ -67,12 +67,12 @@ macro_rules! unitary {
 
             #[test]
             fn undoes_itself_is_linear_keeps_energy_and_turns_with_a_shift() {
-                type T = <F as Transform>::Scalar;
+                type T = <F as Operation>::Scalar;
                 let unitary = Unitary {
                     there: run::<there, T, _, _, _>,
                     back: run::<back, T, _, _, _>,
                     size: F::SIZE,
-                    real_input: <<F as Transform>::InputElement as Point<T>>::PARTS == 1,
+                    real_input: <<F as Operation>::InputElement as Point<T>>::PARTS == 1,
                     is_fourier: $is_fourier,
                     tolerance: $tolerance,
                 };

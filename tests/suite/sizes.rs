@@ -37,7 +37,7 @@ macro_rules! both_directions {
 macro_rules! typed {
     ($($name:ident: $F:ty),*) => {$(
         on_both!($name, |device| {
-            checker::any::<kernels::$name, $F, <$F as Transform>::Scalar, _, _, _, _>(device, PTX);
+            checker::any::<kernels::$name, $F, <$F as Operation>::Scalar, _, _, _, _>(device, PTX);
         });
     )*};
 }

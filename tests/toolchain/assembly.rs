@@ -7,7 +7,7 @@ const DEFAULTS: [&str; 4] = ["single", "double", "thread", "resident"];
 /// Slow to assemble, so only for sm_90.
 const LENGTHS: [&str; 4] = ["short_lengths", "long_lengths", "real_kinds", "trigonometric_kinds"];
 /// These use `bf16`, which sm_75 lacks.
-const HALVES: [&str; 2] = ["half_kinds", "rows"];
+const HALVES: [&str; 4] = ["half_kinds", "rows", "convolutions", "long_convolution"];
 const OTHERS: [&str; 7] =
     ["configured", "fused", "dct", "half_precision", "real_fft", "simple_fft_thread", "simple_fft_block"];
 

@@ -11,6 +11,9 @@ use crate::plan::MAX_ELEMENTS;
 use crate::{Precision, roots::root};
 use num_complex::Complex;
 
+/// A flag for each slot.
+pub type Zeros = [bool; 2 * MAX_ELEMENTS + 1];
+
 /// Takes the results that nothing reads.
 const DISCARD: u8 = 2 * MAX_ELEMENTS as u8;
 
@@ -30,6 +33,22 @@ pub struct Step {
 impl Step {
     pub const IDLE: Self =
         Self { a: 0, b: 0, sum: DISCARD, difference: DISCARD, turned: false, factor: 0.0, absorbs: false };
+
+    /// Leaves out the arithmetic on slots that are known to be `zero`, and keeps those flags up to date.
+    #[inline(always)]
+    pub fn apply_sparse<T: Precision>(&self, slots: &mut Slots<T>, zero: &mut Zeros) {
+        let [a, b, sum, difference] = [self.a as usize, self.b as usize, self.sum as usize, self.difference as usize];
+        if zero[b] {
+            (slots[sum], slots[difference]) = (slots[a], slots[a]);
+        } else if zero[a] {
+            let term = if self.turned { times_minus_i(slots[b]) } else { slots[b] };
+            let term = if self.factor == 1.0 { term } else { term * T::from_f64(self.factor) };
+            (slots[sum], slots[difference]) = (term, -term);
+        } else {
+            self.apply(slots);
+        }
+        (zero[sum], zero[difference]) = (zero[a] && zero[b], zero[a] && zero[b]);
+    }
 
     /// Input `j` has twiddle `j - 1`. Those not among the [`absorbed_points`] were multiplied before.
     #[inline(always)]

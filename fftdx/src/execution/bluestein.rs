@@ -2,6 +2,7 @@
 //! convolution of `c·x` with the conjugate of `c`. It costs two transforms of a smooth length of at least `2N - 2`.
 
 use super::complex::swapped_if;
+use super::passes::Call;
 use super::schedule::Schedule;
 use super::{Group, passes, spectrum};
 use crate::butterfly::Values;
@@ -32,10 +33,10 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
     // SAFETY: the caller's contract.
     unsafe {
         times_chirp::<T, K>(schedule, values, group.thread);
-        passes::chain::<T, K, 0>(schedule, values, group, scaling);
+        passes::chain::<T, K, 0>(schedule, values, group, Call::dense(scaling));
         spectrum::filter::<T, K>(schedule, values, group.thread);
         swap_parts(values);
-        passes::chain::<T, K, 1>(schedule, values, group, 1);
+        passes::chain::<T, K, 1>(schedule, values, group, Call::dense(1));
         swap_parts(values);
         times_chirp::<T, K>(schedule, values, group.thread);
     }

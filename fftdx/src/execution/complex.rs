@@ -1,6 +1,7 @@
 //! The core in either direction: swapping real and imaginary parts before and after makes the forward passes an inverse
 //! transform, at no cost.
 
+use super::passes::Call;
 use super::team::Team;
 use super::{Held, Job};
 use crate::Precision;
@@ -13,7 +14,7 @@ pub fn transform<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
     let (inverse, scaling) = known!(job: J => (job.recipe.inverse, job.recipe.scaling));
     let mut values = const { [Complex::ZERO; _] };
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => values[i] = swapped_if(inverse, held[i]));
-    team.transform(&mut values, scaling);
+    team.transform(&mut values, Call { scaling, padded: true });
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => held[i] = swapped_if(inverse, values[i]));
 }
 

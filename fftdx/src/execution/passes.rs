@@ -8,12 +8,27 @@ use crate::device::{known, unroll};
 use crate::plan::Twiddling;
 use crate::{Complex, Precision, multiply};
 
+/// What differs between two runs of the same passes. Both are constants once inlined.
+#[derive(Clone, Copy)]
+pub struct Call {
+    /// Only a precision that scales early heeds it.
+    pub scaling: u32,
+    /// Whether the zeros that the plan expects in its input are there.
+    pub padded: bool,
+}
+
+impl Call {
+    pub const fn dense(scaling: u32) -> Self {
+        Self { scaling, padded: false }
+    }
+}
+
 /// A single pass on a single thread.
 #[cfg_attr(target_os = "cuda", inline(always))]
-pub fn only<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &mut Values<T>, scaling: u32) {
+pub fn only<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &mut Values<T>, call: Call) {
     let mut slots = const { [Complex::ZERO; _] };
     unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[j]);
-    butterfly::<T, S>(stage, &mut slots, &const { [Complex::ZERO; _] }, scaling);
+    butterfly::<T, S>(stage, &mut slots, &const { [Complex::ZERO; _] }, 0, call);
     unroll!(q < [stage: S => stage.pass.radix] => values[q] = slots[known!(stage: S => &stage.outputs)[q] as usize]);
 }
 
@@ -26,7 +41,7 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
     schedule: &Schedule<T>,
     values: &mut Values<T>,
     group: Group,
-    scaling: u32,
+    call: Call,
 ) {
     let mut kept = const { [Complex::ZERO; _] };
     macro_rules! passes {
@@ -47,7 +62,7 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
                     known!(schedule: K => (&schedule.stages[CHAIN][$before], &schedule.stages[CHAIN][$index]));
                 let pass = pass::<T, Nth<K, CHAIN, $before>, Nth<K, CHAIN, $index>>;
                 // SAFETY: the caller's contract, and both passes are in the chain.
-                unsafe { pass(before, stage, values, &kept, group, scaling) }
+                unsafe { pass(before, stage, values, &kept, group, call) }
             })*
         };
     }
@@ -65,7 +80,7 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
     values: &mut Values<T>,
     kept: &Values<T>,
     group: Group,
-    scaling: u32,
+    call: Call,
 ) {
     let (pass, mut twiddles) = (known!(stage: S => &stage.pass), const { [Complex::ZERO; _] });
     // SAFETY: the caller's contract is that of each callee, and the thread has a butterfly in each round that runs.
@@ -89,7 +104,7 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
                 } else if round == 0 || known!(stage: S => stage.pass.twiddle_sets() > 1) {
                     twiddles::load::<T, S>(stage, &mut twiddles, group.thread, round);
                 }
-                butterfly::<T, S>(stage, &mut slots, &twiddles, scaling);
+                butterfly::<T, S>(stage, &mut slots, &twiddles, round, call);
                 if known!(stage: S => stage.pass.sends) {
                     exchange::send::<T, S>(stage, &slots, group, round);
                 }
@@ -121,10 +136,11 @@ fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
     stage: &Stage<T>,
     slots: &mut Slots<T>,
     twiddles: &Values<T>,
-    scaling: u32,
+    round: usize,
+    call: Call,
 ) {
     if const { T::SCALES_EARLY } {
-        let factor = known!(stage: S => &stage.pass.early_factors)[scaling as usize];
+        let factor = known!(stage: S => &stage.pass.early_factors)[call.scaling as usize];
         unroll!(j < [stage: S => stage.pass.radix] => if factor != 1.0 {
             slots[j] *= T::from_f64(factor);
         });
@@ -135,6 +151,10 @@ fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
             slots[j + 1] = multiply(slots[j + 1], twiddles[j]);
         });
         unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply_twiddled(slots, twiddles));
+    } else if known!(stage: S => stage.pass.nonzero_registers < stage.pass.registers()) && call.padded {
+        let (pass, mut zero) = (known!(stage: S => &stage.pass), [false; _]);
+        unroll!(j < [stage: S => stage.pass.radix] => zero[j] = pass.register(j, round) >= pass.nonzero_registers);
+        unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply_sparse(slots, &mut zero));
     } else {
         unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply(slots));
     }

@@ -1,7 +1,7 @@
 //! Rader's algorithm, for a prime size `N`: with points and bins other than 0 in the order of a generator's powers, the
 //! transform is a cyclic convolution of `N - 1` points. It costs two transforms of that length, and two permutations.
 
-use super::passes::each_register;
+use super::passes::{Call, each_register};
 use super::schedule::Schedule;
 use super::{Group, passes, spectrum};
 use crate::Precision;
@@ -56,14 +56,14 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
             |i, point| values[i] = lane.read_shared(address(point)),
         );
 
-        passes::chain::<T, K, 0>(schedule, values, group, 0);
+        passes::chain::<T, K, 0>(schedule, values, group, Call::dense(0));
         let first_bin = first_point + values[0];
         spectrum::filter::<T, K>(schedule, values, thread);
         if thread == 0 {
             values[0] += first_point;
         }
         // A second forward transform is the inverse with its output reversed, which is the order of the bins.
-        passes::chain::<T, K, 1>(schedule, values, group, 0);
+        passes::chain::<T, K, 1>(schedule, values, group, Call::dense(0));
 
         group.wait(within_a_warp);
         each_power::<T, K>(

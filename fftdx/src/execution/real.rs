@@ -23,7 +23,8 @@ const fn pairs(recipe: &Recipe) -> Spread {
 
 pub const fn weights_len(recipe: &Recipe) -> usize {
     let pairs = pairs(recipe);
-    if recipe.derives_weights() { pairs.threads + pairs.registers() } else { pairs.points }
+    let registers = if recipe.plan.has_own_way_back() { recipe.order.registers() } else { pairs.registers() };
+    if recipe.derives_weights() { pairs.threads + registers } else { pairs.points }
 }
 
 /// The constant term of every weight.
@@ -37,12 +38,69 @@ pub const fn fill_weights(recipe: &Recipe, weights: &mut [Complex<f64>]) {
     let (threads, mean, derived) = (recipe.plan.threads_per_fft, mean_weight(recipe), recipe.derives_weights());
     let sign = if recipe.inverse { -1.0 } else { 1.0 };
     const_for!(k in 0..weights.len() => weights[k] = if derived && k >= threads {
-        let Complex { re, im } = root((k - threads) * threads, recipe.real_size);
+        let Complex { re, im } = root(recipe.order.first_index(k - threads), recipe.real_size);
         Complex { re, im: sign * im }
     } else {
         let Complex { re, im } = root(k, recipe.real_size);
         Complex { re: mean * im + if derived { 0.0 } else { mean }, im: -sign * mean * re }
     });
+}
+
+/// A thread's way to the weights of its pairs.
+pub struct Weights<'a, T> {
+    table: &'a [Complex<T>],
+    /// Where they are derived: the thread's first, and the table's roots.
+    derived: Option<(Complex<T>, &'a [Complex<T>])>,
+    mean: T,
+}
+
+impl<'a, T: Precision> Weights<'a, T> {
+    #[inline(always)]
+    pub fn new<J: Known<Job<'static, T>>>(job: &Job<'a, T>, team: &impl Team<T>) -> Self {
+        let (table, threads) = known!(job: J => (job.weights, job.recipe.plan.threads_per_fft));
+        let mut derived = None;
+        if known!(job: J => job.recipe.derives_weights()) {
+            // SAFETY: such a table starts with an entry for each thread.
+            derived = Some((unsafe { team.look_up(table, team.thread()) }, table.split_at(threads).1));
+        }
+        Self { table, derived, mean: T::from_f64(known!(job: J => mean_weight(&job.recipe))) }
+    }
+
+    /// # Safety
+    /// The thread holds the lower point `k` of a pair in `register`.
+    #[inline(always)]
+    pub unsafe fn of(&self, team: &impl Team<T>, register: usize, k: usize) -> Complex<T> {
+        match self.derived {
+            Some((first, roots)) => add_product(self.mean.into(), first, roots[register]),
+            // SAFETY: the caller's contract, and the table has an entry for each pair.
+            None => unsafe { team.look_up(self.table, k) },
+        }
+    }
+}
+
+/// From points `k` and `M - k` of one spectrum to those of the other.
+#[inline(always)]
+pub fn combine<T: Precision>(
+    lower: Complex<T>,
+    upper: Complex<T>,
+    weight: Complex<T>,
+    gain: T,
+) -> (Complex<T>, Complex<T>) {
+    let product = multiply(Complex { re: lower.re - upper.re, im: lower.im + upper.im }, weight);
+    (
+        Complex { re: upper.re.fma(gain, product.re), im: (-upper.im).fma(gain, product.im) },
+        Complex { re: lower.re.fma(gain, -product.re), im: (-lower.im).fma(gain, product.im) },
+    )
+}
+
+/// The real part of an odd inverse is the same if each bin stands in for its mirror image too.
+#[inline(always)]
+pub fn one_sided<T: Precision>(value: Complex<T>, bin: usize, size: usize) -> Complex<T> {
+    match bin {
+        0 => value.re.into(),
+        _ if 2 * bin < size => value + value,
+        _ => Complex::default(),
+    }
 }
 
 #[inline(always)]
@@ -51,12 +109,7 @@ pub fn transform<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
     if known!(job: J => job.recipe.real_size % 2 == 1) {
         unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => {
             let point = team.thread() + i * known!(job: J => job.recipe.plan.threads_per_fft);
-            // The real part of an inverse is the same if each bin stands in for its mirror image too.
-            held[i] = match point {
-                _ if !inverse || point == 0 => Complex::from(held[i].re),
-                _ if 2 * point < size => held[i] + held[i],
-                _ => Complex::default(),
-            };
+            held[i] = if inverse { one_sided(held[i], point, size) } else { held[i].re.into() };
         });
         complex::transform::<T, J>(job, held, team);
         unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => if inverse || (i == 0 && team.thread() == 0) {
@@ -90,16 +143,13 @@ const fn points(recipe: &Recipe, read: bool) -> Spread {
 /// For a full spectrum the lower one goes to place `M - k` too, so that place `j` has bin `M - j` throughout.
 #[cfg_attr(target_os = "cuda", inline(always))]
 fn combine_pairs<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held<T>, team: &mut impl Team<T>) {
-    let (half, inverse, weights) = known!(job: J => (job.recipe.plan.size, job.recipe.inverse, job.weights));
+    let (half, inverse) = known!(job: J => (job.recipe.plan.size, job.recipe.inverse));
     let packed = known!(job: J => matches!(bins(&job.recipe), Bins::Packed));
     let mirrors = known!(job: J => matches!(bins(&job.recipe), Bins::Full) && !job.recipe.inverse);
-    let (derived, threads) = known!(job: J => (job.recipe.derives_weights(), job.recipe.plan.threads_per_fft));
-    let mean = T::from_f64(known!(job: J => mean_weight(&job.recipe))).into();
+    let weights = Weights::new::<J>(job, team);
     let (thread, gain) = (team.thread(), T::from_f64(if inverse { 2.0 } else { 1.0 }));
     // SAFETY: places are below half of `M`, rounded up, or for a full spectrum below `M`.
-    // The weights have an entry for each pair, or for each thread.
     unsafe {
-        let first_weight = if derived { Some(team.look_up(weights, thread)) } else { None };
         team.wait();
         each_point!(i, k in [job: J => points(&job.recipe, true)] of thread => if 2 * k > half {
             team.write(half - k, held[i]);
@@ -117,14 +167,8 @@ fn combine_pairs<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
                 (0, true) => (held[i].re.into(), team.read::<Complex<T>>(0).re.into()),
                 _ => (held[i], team.read(k)),
             };
-            let difference = Complex { re: lower.re - upper.re, im: lower.im + upper.im };
-            let weight = match first_weight {
-                Some(first) => add_product(mean, first, weights[threads + i]),
-                None => team.look_up(weights, k),
-            };
-            let product = multiply(difference, weight);
-            held[i] = Complex { re: upper.re.fma(gain, product.re), im: (-upper.im).fma(gain, product.im) };
-            let upper = Complex { re: lower.re.fma(gain, -product.re), im: (-lower.im).fma(gain, product.im) };
+            let (lower, upper) = combine(lower, upper, weights.of(team, i, k), gain);
+            held[i] = lower;
             team.write(k, upper);
             if k == 0 && packed && !inverse {
                 held[i].im = upper.re;

@@ -2,10 +2,12 @@
 
 use super::schedule::{Butterflies, Schedule, Tables};
 use super::team::{Sharing, Solitary};
-use super::{Group, Job, bluestein, rader, real, run, spectrum, trigonometric, twiddles};
+use super::{
+    Convolving, Finish, Group, Job, Task, Transforming, bluestein, rader, real, run, spectrum, trigonometric, twiddles,
+};
 use crate::butterfly::plain::Step;
 use crate::device::{Lane, Unknown};
-use crate::plan::Recipe;
+use crate::plan::{Kind, Recipe};
 use crate::{Precision, Shape};
 use alloc::{vec, vec::Vec};
 use num_complex::Complex;
@@ -69,19 +71,28 @@ impl<T: Precision> RunTimeTransform<T> {
     }
 
     /// What each thread of that block calls, with its own registers. A real value is a register's real part.
-    pub fn executor(&self) -> impl Fn(Lane, &mut [Complex<T>]) {
+    /// A convolution calls the last argument with each bin.
+    pub fn executor(&self) -> impl Fn(Lane, &mut [Complex<T>], &mut dyn FnMut(usize, &mut Complex<T>)) {
         let twiddles = self.twiddles.each_ref().map(Vec::as_slice);
         let tables = Tables { twiddles, filter: &self.filter, chirp: &self.chirp, powers: &self.powers };
         let schedule = Schedule::new(self.recipe.plan, &self.butterflies, &self.steps, tables);
         let job = Job { recipe: self.recipe, weights: &self.weights, turns: self.turns.each_ref().map(Vec::as_slice) };
-        move |lane, regs| {
-            if job.recipe.is_solitary() {
-                return run::<T, Unknown, _>(&job, regs, &mut Solitary::<T, Unknown>::new(&schedule));
+        move |lane, regs, visit| {
+            if matches!(job.recipe.kind, Kind::Convolution { .. }) {
+                run_as(lane, &schedule, &job, regs, Convolving { finish: Finish::Scaled, visit });
+            } else {
+                run_as(lane, &schedule, &job, regs, Transforming);
             }
-            let group = Group { lane, thread: lane.thread_x(), memory: 0 };
-            assert!((group.thread as usize) < schedule.plan.threads_per_fft);
-            // SAFETY: the thread is one of the plan's, and the emulator checks every access to shared memory.
-            run::<T, Unknown, _>(&job, regs, &mut unsafe { Sharing::<T, Unknown>::new(&schedule, group) });
         }
     }
+}
+
+fn run_as<T: Precision>(lane: Lane, schedule: &Schedule<T>, job: &Job<T>, regs: &mut [Complex<T>], task: impl Task<T>) {
+    if job.recipe.is_solitary() {
+        return run::<T, Unknown, _>(job, regs, &mut Solitary::<T, Unknown>::new(schedule), task);
+    }
+    let group = Group { lane, thread: lane.thread_x(), memory: 0 };
+    assert!((group.thread as usize) < schedule.plan.threads_per_fft);
+    // SAFETY: the thread is one of the plan's, and the emulator checks every access to shared memory.
+    run::<T, Unknown, _>(job, regs, &mut unsafe { Sharing::<T, Unknown>::new(schedule, group) }, task);
 }

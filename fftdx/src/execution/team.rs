@@ -1,5 +1,6 @@
 //! The threads of one transform, as the steps around its core see them.
 
+use super::passes::Call;
 use super::schedule::{Nth, Schedule};
 use super::{Group, Held, bluestein, passes, rader};
 use crate::butterfly::Values;
@@ -18,9 +19,14 @@ pub trait Team<T: Precision> {
     /// Orders the team's accesses to the mailbox.
     fn wait(&self);
 
-    /// The forward FFT, from and to natural order. Registers after the plan's are zero. Only a precision that scales
-    /// early heeds `scaling`.
-    fn transform(&self, values: &mut Values<T>, scaling: u32);
+    /// The forward FFT, from natural order to the recipe's. Registers after the plan's are zero.
+    fn transform(&self, values: &mut Values<T>, call: Call);
+
+    /// The same again, but from the order that a convolution's [`transform`](Self::transform) ends in.
+    #[inline(always)]
+    fn transform_back(&self, values: &mut Values<T>, call: Call) {
+        self.transform(values, call);
+    }
 
     /// # Safety
     /// `index` lies in `table`, which is one of the job's.
@@ -60,8 +66,8 @@ impl<T: Precision, K: Known<Schedule<'static, T>>> Team<T> for Solitary<'_, T, K
     fn wait(&self) {}
 
     #[inline(always)]
-    fn transform(&self, values: &mut Values<T>, scaling: u32) {
-        passes::only::<T, Specialised<Nth<K, 0, 0>>>(&self.schedule.stages[0][0], values, scaling);
+    fn transform(&self, values: &mut Values<T>, call: Call) {
+        passes::only::<T, Specialised<Nth<K, 0, 0>>>(&self.schedule.stages[0][0], values, call);
     }
 
     #[inline(always)]
@@ -115,17 +121,28 @@ impl<T: Precision, K: Known<Schedule<'static, T>>> Team<T> for Sharing<'_, T, K>
     }
 
     #[cfg_attr(target_os = "cuda", inline(always))]
-    fn transform(&self, values: &mut Values<T>, scaling: u32) {
+    fn transform(&self, values: &mut Values<T>, call: Call) {
         let Self { schedule, group, .. } = *self;
         // SAFETY: the contract of `new`, and each route gets a schedule of its own kind.
         unsafe {
             if known!(schedule: K => matches!(schedule.plan.route, Route::Direct)) {
-                passes::chain::<T, K, 0>(schedule, values, group, scaling);
+                passes::chain::<T, K, 0>(schedule, values, group, call);
             } else if known!(schedule: K => matches!(schedule.plan.route, Route::Rader)) {
                 rader::transform::<T, K>(schedule, values, group);
             } else {
-                bluestein::transform::<T, K>(schedule, values, group, scaling);
+                bluestein::transform::<T, K>(schedule, values, group, call.scaling);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn transform_back(&self, values: &mut Values<T>, call: Call) {
+        let Self { schedule, group, .. } = *self;
+        if known!(schedule: K => schedule.plan.has_own_way_back()) {
+            // SAFETY: the contract of `new`.
+            unsafe { passes::chain::<T, K, 1>(schedule, values, group, call) }
+        } else {
+            self.transform(values, call);
         }
     }
 

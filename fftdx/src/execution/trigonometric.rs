@@ -124,7 +124,7 @@ pub fn transform<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
     let (input, output) = known!(job: J => (Arrangement::new(&job.recipe, true), Arrangement::new(&job.recipe, false)));
     let thread = team.thread();
     team.wait();
-    each_point!(i, point in [job: J => job.recipe.input.spread] of thread => {
+    each_point!(i, point in [job: J => job.recipe.plan.spread().of(job.recipe.size)] of thread => {
         // SAFETY: the mailbox has a place for each point.
         unsafe { team.write(input.place(point), input.weigh(point, held[i].re)) }
     });

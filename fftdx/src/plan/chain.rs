@@ -5,7 +5,7 @@
 //! first or last in a chain, it lets threads hold them in natural order where no other radix would.
 
 use super::layout::{Layout, Place};
-use super::{MAX_PASSES, cost, defaults, early_factor};
+use super::{MAX_ELEMENTS, MAX_PASSES, cost, defaults, early_factor};
 use crate::constant::{const_for, is_power_of_two, log2, max};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Chain {
     pub layout: Layout,
     /// Whether twiddles may stay in registers from one transform to the next.
     pub keeps_twiddles: bool,
+    /// The registers after these hold zeros in every thread when it starts.
+    pub nonzero_registers: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +43,7 @@ pub struct Pass {
     pub sends: bool,
     pub twiddling: Twiddling,
     pub keeps_twiddles: bool,
+    pub nonzero_registers: usize,
     /// Its share of each `scaling` of a norm, where that is applied early.
     pub early_factors: [f64; 3],
     pub layout: Layout,
@@ -160,7 +163,7 @@ impl Radices {
 
 impl Chain {
     pub const fn pass(&self, index: usize) -> Pass {
-        let Self { size, threads, value_bytes, radices, layout, keeps_twiddles } = *self;
+        let Self { size, threads, value_bytes, radices, layout, keeps_twiddles, nonzero_registers } = *self;
         let (radix, exists) = (radices.of_pass[index], index < radices.count);
         let (done, butterflies) = (radices.product(0) / radices.product(index), size / radix);
         let twiddling = if done == 1 || radix == 1 {
@@ -190,6 +193,7 @@ impl Chain {
             sends: index + 1 < radices.count,
             twiddling,
             keeps_twiddles,
+            nonzero_registers: if index == 0 { nonzero_registers } else { MAX_ELEMENTS },
             early_factors,
             layout,
             step: radices.step(index),
@@ -228,6 +232,15 @@ impl Pass {
     #[inline(always)]
     pub const fn register(&self, point: usize, round: usize) -> usize {
         point * self.rounds + round
+    }
+
+    /// The natural index of thread 0's point in `register`, in a first or last pass.
+    pub const fn first_index(&self, register: usize) -> usize {
+        register % self.rounds * self.threads + register / self.rounds * self.butterflies
+    }
+
+    pub const fn registers(&self) -> usize {
+        self.radix * self.rounds
     }
 
     /// Those of one butterfly.

@@ -4,7 +4,8 @@
 use super::search::Choice;
 use super::{AUTO, Chain, Radices, Request, Route};
 use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
-use crate::constant::{const_for, is_power_of_two, max, min};
+use crate::constant::{const_for, is_power_of_two, log2, max, min};
+use crate::factors::next_fast_len;
 
 /// Threads in a block of short FFTs. From 64 to 256 makes little difference.
 pub const BLOCK_THREADS: usize = 128;
@@ -94,4 +95,14 @@ pub const fn ffts_per_block(threads: usize) -> usize {
         lanes += WARP_THREADS;
     }
     lanes / threads
+}
+
+/// The next smooth length, or the next power of two if that is at most an eighth longer: its radices are the cheapest.
+pub const fn fast_size(least: usize) -> usize {
+    // No block holds more, and the refusal then names the length that was asked for.
+    if least < 2 || least > REGISTER_FILE_BYTES {
+        return least;
+    }
+    let (smooth, power) = (next_fast_len(least), 2 << log2(least - 1));
+    if 8 * power <= 9 * smooth { power } else { smooth }
 }

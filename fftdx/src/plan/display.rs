@@ -9,6 +9,8 @@ impl Display for Recipe {
         let size = self.size;
         match self.kind {
             Kind::Complex => Ok(()),
+            Kind::Convolution { real: false } => write!(formatter, "convolution of "),
+            Kind::Convolution { real: true } => write!(formatter, "convolution of {size} real samples as "),
             Kind::Real(_) => write!(formatter, "{size} real samples as "),
             Kind::Trigonometric { sine, number } => {
                 write!(formatter, "{} of type {number} on {size} samples as ", if sine { "DST" } else { "DCT" })

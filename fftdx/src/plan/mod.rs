@@ -49,6 +49,8 @@ pub struct Request {
     /// The size of one complex value.
     pub value_bytes: usize,
     pub scales_early: bool,
+    /// The inverse follows at once, so the spectrum may be in any order.
+    pub returns: bool,
     /// A thread FFT, which heeds nothing below.
     pub one_thread: bool,
     pub elements_per_thread: usize,
@@ -63,6 +65,7 @@ impl Request {
             size,
             value_bytes: 2 * size_of::<T>(),
             scales_early: T::SCALES_EARLY,
+            returns: false,
             one_thread: false,
             elements_per_thread,
             ffts_per_block: ffts,
@@ -97,7 +100,7 @@ pub struct Plan {
     pub ffts_per_block: usize,
     pub route: Route,
     /// A convolution's second chain has the first one's radices in reverse, so it starts from the registers that the
-    /// first ends in. A direct plan's second has no passes.
+    /// first ends in. A direct plan's second has no passes, unless the first leaves a spectrum out of order.
     pub chains: [Chain; 2],
     /// The shared memory that one FFT needs.
     pub exchange_bytes: usize,
@@ -168,10 +171,18 @@ impl Plan {
         let Request { size, value_bytes, scales_early, max_shared_bytes, .. } = *request;
         let (Choice { route, threads, radices, cost }, budget) = (*choice, max_shared_bytes / ffts);
         let layout = Layout::new(&radices, threads, value_bytes, split, budget);
-        let mut there =
-            Chain { size: radices.product(0), threads, value_bytes, radices, layout, keeps_twiddles: false };
+        let mut there = Chain {
+            size: radices.product(0),
+            threads,
+            value_bytes,
+            radices,
+            layout,
+            keeps_twiddles: false,
+            nonzero_registers: MAX_ELEMENTS,
+        };
         let mut back = Chain { radices: Radices::NONE, ..there };
-        if matches!(route, Route::Direct) {
+        let last = radices.of_pass[radices.count - 1];
+        if matches!(route, Route::Direct) && (last == 1 || size.is_multiple_of(threads * last)) {
             there.keeps_twiddles = defaults::keeps_twiddles(&there, ffts);
         } else {
             back.radices = radices.reversed();
@@ -207,6 +218,21 @@ impl Plan {
 
     pub const fn spread(&self) -> Spread {
         Spread { points: self.size, threads: self.threads_per_fft }
+    }
+
+    /// Whether the second chain is the inverse of the whole transform.
+    pub const fn has_own_way_back(&self) -> bool {
+        matches!(self.route, Route::Direct) && self.chains[1].radices.count > 0
+    }
+
+    /// The pass whose registers hold the spectrum. Natural order is that of radix 1.
+    pub const fn spectrum_order(&self) -> Pass {
+        let chain = &self.chains[0];
+        if self.has_own_way_back() {
+            chain.pass(chain.radices.count - 1)
+        } else {
+            Chain { size: self.size, radices: Radices::NONE.then(1), ..*chain }.pass(0)
+        }
     }
 
     /// Whether no FFT straddles two warps, so that a warp barrier is enough.

@@ -1,12 +1,16 @@
 //! A transform as users see it: the complex FFT at its core, and what surrounds that.
 
-use super::{Plan, Refusal, Request, Route, Spread, defaults, layout, scaling};
+use super::{Pass, Plan, Refusal, Request, Route, Spread, defaults, layout, scaling};
 use crate::constant::max;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Complex,
     Real(Bins),
+    /// A forward FFT and its inverse.
+    Convolution {
+        real: bool,
+    },
     /// A DCT or a DST, of type 1 to 4.
     Trigonometric {
         sine: bool,
@@ -26,7 +30,7 @@ impl Kind {
     /// The length of the real FFT inside, if there is one.
     const fn real_size(self, size: usize) -> Option<usize> {
         match self {
-            Self::Complex | Self::Trigonometric { number: 4, .. } => None,
+            Self::Complex | Self::Convolution { real: false } | Self::Trigonometric { number: 4, .. } => None,
             Self::Trigonometric { number: 1, .. } => Some(self.period(size)),
             _ => Some(size),
         }
@@ -35,7 +39,7 @@ impl Kind {
     /// The length of the symmetric signal whose DFT this is. Norms divide by it.
     const fn period(self, size: usize) -> usize {
         match self {
-            Self::Complex | Self::Real(_) => size,
+            Self::Complex | Self::Real(_) | Self::Convolution { .. } => size,
             Self::Trigonometric { number: 1, sine: false } => size.saturating_sub(1).saturating_mul(2),
             Self::Trigonometric { number: 1, sine: true } => size.saturating_add(1).saturating_mul(2),
             Self::Trigonometric { .. } => size.saturating_mul(2),
@@ -45,7 +49,20 @@ impl Kind {
     /// The length of the complex FFT inside.
     pub const fn core_size(self, size: usize) -> usize {
         let real = if let Some(real) = self.real_size(size) { real } else { size };
-        if !matches!(self, Self::Complex) && real.is_multiple_of(2) { real / 2 } else { real }
+        if !self.is_complex() && real.is_multiple_of(2) { real / 2 } else { real }
+    }
+
+    const fn is_complex(self) -> bool {
+        matches!(self, Self::Complex | Self::Convolution { real: false })
+    }
+
+    /// A size of at least `least` that is quick to transform.
+    pub const fn fast_size(self, least: usize) -> usize {
+        if self.is_complex() {
+            defaults::fast_size(least)
+        } else {
+            defaults::fast_size(least.div_ceil(2)).saturating_mul(2)
+        }
     }
 
     /// The complex values that pass through shared memory outside the core.
@@ -53,7 +70,7 @@ impl Kind {
         let core = self.core_size(size);
         match self {
             Self::Real(Bins::Full) if core < size => core,
-            Self::Real(_) if core < size => core.div_ceil(2),
+            Self::Real(_) | Self::Convolution { .. } if core < size => core.div_ceil(2),
             Self::Trigonometric { .. } => max(size, core).div_ceil(2),
             _ => 0,
         }
@@ -69,7 +86,7 @@ impl Kind {
             Self::Trigonometric { number: 1, sine: false } if size == 1 => return Err(Refusal::ShortCosine),
             _ => {}
         }
-        let core = Request { size: self.core_size(size), ..request };
+        let core = Request { size: self.core_size(size), returns: matches!(self, Self::Convolution { .. }), ..request };
         if request.one_thread {
             return if size > super::MAX_ELEMENTS { Err(Refusal::ThreadSize { size }) } else { Plan::thread(core) };
         }
@@ -90,12 +107,27 @@ pub struct Side {
 
 impl Side {
     const fn new(len: usize, element_parts: usize, register_parts: usize, threads: usize) -> Self {
-        let spread = Spread { points: len * element_parts / register_parts, threads };
+        let spread = Spread { points: (len * element_parts).div_ceil(register_parts), threads };
         Self { len, element_parts, register_parts, spread }
     }
 
     pub const fn numbers(&self) -> usize {
         self.len * self.element_parts
+    }
+
+    /// Only the last register of an odd number of samples in pairs is not filled.
+    #[inline(always)]
+    pub const fn fills(self, point: usize) -> bool {
+        (self.len * self.element_parts).is_multiple_of(self.register_parts) || point + 1 < self.spread.points
+    }
+
+    #[inline(always)]
+    pub const fn has_two_parts(self, point: usize) -> bool {
+        self.register_parts == 2 && self.fills(point)
+    }
+
+    const fn first(self, len: usize) -> Self {
+        Self::new(len, self.element_parts, self.register_parts, self.spread.threads)
     }
 }
 
@@ -111,6 +143,10 @@ pub struct Recipe {
     pub real_size: usize,
     pub input: Side,
     pub output: Side,
+    /// Whether zeros follow the input.
+    pub padded: bool,
+    /// Where the core leaves its spectrum. Only a convolution's may be out of natural order.
+    pub order: Pass,
     /// The result is divided by the square root of the period this many times, partly in the core's passes.
     pub scaling: u32,
     /// The rest of that, as factors for the input and the output.
@@ -125,7 +161,13 @@ impl Recipe {
     pub const fn new(mut kind: Kind, size: usize, plan: Plan, mut inverse: bool, scaling: u32) -> Self {
         let threads = plan.threads_per_fft;
         let (signal, spectrum) = match kind {
-            Kind::Complex => (Side::new(size, 2, 2, threads), Side::new(size, 2, 2, threads)),
+            Kind::Complex | Kind::Convolution { real: false } => {
+                (Side::new(size, 2, 2, threads), Side::new(size, 2, 2, threads))
+            }
+            Kind::Convolution { real: true } => {
+                let samples = Side::new(size, 1, size / plan.size, threads);
+                (samples, samples)
+            }
             Kind::Real(bins) => {
                 let kept = [size / 2 + 1, size / 2, size][bins as usize];
                 (Side::new(size, 1, size / plan.size, threads), Side::new(kept, 2, 2, threads))
@@ -145,7 +187,46 @@ impl Recipe {
             scales[0] = scaling::early_factor(scaling, period.div_ceil(plan.size));
             scales[1] /= scales[0] * scaling::early_factor(scaling, plan.chains[0].size);
         }
-        Self { kind, size, plan, inverse, real_size, input, output, scaling, scales }
+        let order = plan.spectrum_order();
+        let mut recipe =
+            Self { kind, size, plan, inverse, real_size, input, output, padded: false, order, scaling, scales };
+        if matches!(kind, Kind::Convolution { .. }) {
+            let core_factor = recipe.spectrum_factor() / scales[0];
+            recipe.scales[1] = 1.0 / (scales[0] * core_factor * core_factor * plan.size as f64);
+        }
+        recipe
+    }
+
+    /// Zeros follow the first `inputs`, and only the first `outputs` are wanted.
+    pub const fn trimmed(mut self, inputs: usize, outputs: usize) -> Result<Self, Refusal> {
+        if inputs == 0 || inputs > self.input.len {
+            return Err(Refusal::Inputs { inputs, most: self.input.len });
+        }
+        if outputs == 0 || outputs > self.output.len {
+            return Err(Refusal::Outputs { outputs, most: self.output.len });
+        }
+        self.padded |= inputs < self.input.len;
+        (self.input, self.output) = (self.input.first(inputs), self.output.first(outputs));
+        let feeds_the_core = match self.kind {
+            Kind::Complex | Kind::Convolution { .. } => true,
+            Kind::Real(_) => !self.inverse,
+            Kind::Trigonometric { .. } => false,
+        };
+        if feeds_the_core && matches!(self.plan.route, Route::Direct) {
+            self.plan.chains[0].nonzero_registers = self.input.spread.registers();
+        }
+        Ok(self)
+    }
+
+    /// Those of a convolution's spectrum.
+    pub const fn bins(&self) -> usize {
+        if self.real_size > 0 { self.size / 2 + 1 } else { self.size }
+    }
+
+    /// What that spectrum has been multiplied by when it is visited.
+    pub const fn spectrum_factor(&self) -> f64 {
+        let scaling = if self.plan.scales_early { self.scaling } else { 0 };
+        self.scales[0] * scaling::early_factor(scaling, self.plan.chains[0].size)
     }
 
     pub const fn registers(&self) -> usize {

@@ -12,6 +12,8 @@ pub enum Refusal {
     Type { number: usize },
     ShortCosine,
     LongSine,
+    Inputs { inputs: usize, most: usize },
+    Outputs { outputs: usize, most: usize },
     ThreadSize { size: usize },
     BlockSize { size: usize, limit: usize },
     LargeFactor { size: usize },
@@ -26,7 +28,15 @@ impl Refusal {
     /// For a transform of `size` points whose complex FFT has `core_size`.
     #[track_caller]
     pub const fn fail(self, size: usize, core_size: usize) -> ! {
-        let about_core = !matches!(self, Self::Empty | Self::Type { .. } | Self::ShortCosine | Self::ThreadSize { .. });
+        let about_core = !matches!(
+            self,
+            Self::Empty
+                | Self::Type { .. }
+                | Self::ShortCosine
+                | Self::ThreadSize { .. }
+                | Self::Inputs { .. }
+                | Self::Outputs { .. }
+        );
         let mut start = Message::EMPTY;
         if about_core && core_size != size {
             start =
@@ -43,6 +53,12 @@ impl Refusal {
             ),
             Self::Type { number } => append!(start => "there is no DCT or DST of type " {number} ": use 1 to 4"),
             Self::ShortCosine => append!(start => "a DCT of type 1 has at least 2 points, not " {1} ": use type 2"),
+            Self::Inputs { inputs, most } => append!(start =>
+                "there is room for 1 to " {most} " inputs or taps, not " {inputs} ": use that many, or a longer transform"
+            ),
+            Self::Outputs { outputs, most } => append!(start =>
+                "there are 1 to " {most} " outputs to keep, not " {outputs} ": use that many, or a longer transform"
+            ),
             Self::LongSine => append!(start => "a thread holds at most " {MAX_ELEMENTS} ": use `Block`"),
             Self::ThreadSize { size } => {
                 append!(start => "a thread FFT has at most " {MAX_ELEMENTS} " points, not " {size} ": use `Block`")

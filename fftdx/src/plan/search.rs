@@ -142,7 +142,7 @@ impl Search<'_> {
             {
                 let unnatural = !setting.is_natural(radix);
                 let enters = first && unnatural && !matches!(self.route, Route::Rader);
-                let exits = last && unnatural && matches!(self.route, Route::Direct);
+                let exits = last && unnatural && matches!(self.route, Route::Direct) && !self.request.returns;
                 let exchanges = EXCHANGE * (enters as usize + (exits || !last) as usize);
                 let cost = so_far + work + setting.size * (exchanges + if first || last { 0 } else { MIDDLE_PASS });
                 let longer = if enters { radices.then(1) } else { radices }.then(radix);

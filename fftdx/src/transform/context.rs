@@ -1,12 +1,12 @@
 //! Checks that a kernel's context suits a transform, and runs it there.
 
-use super::Transform;
-use crate::execution::{self, Group, Prescribed};
+use super::Operation;
+use crate::execution::{self, Convolving, Finish, Group, Prescribed, Task, Transforming};
 use crate::message::refuse;
-use crate::{BlockShape, Context};
+use crate::{BlockShape, Complex, Context};
 
 #[track_caller]
-pub const fn check_threads<F: Transform, S: BlockShape>() {
+pub const fn check_threads<F: Operation, S: BlockShape>() {
     let (needed, given) = (F::STRIDE, S::SHAPE.threads_per_item);
     if needed != given {
         refuse!(
@@ -17,7 +17,18 @@ pub const fn check_threads<F: Transform, S: BlockShape>() {
 }
 
 #[track_caller]
-pub const fn check_scratch<F: Transform, S: BlockShape>() {
+pub const fn check_rows<F: Operation, S: BlockShape>() {
+    check_threads::<F, S>();
+    if F::SIGNALS_PER_FFT != S::SHAPE.items_per_slot {
+        refuse!(
+            "this FFT takes " {F::SIGNALS_PER_FFT} " of a batch's rows at a time, but the kernel gives each slot "
+            {S::SHAPE.items_per_slot} ": declare the kernel's `Context` with this FFT's type"
+        )
+    }
+}
+
+#[track_caller]
+pub const fn check_scratch<F: Operation, S: BlockShape>() {
     let (needed, given) = (F::CHECKED.plan.exchange_bytes, S::SHAPE.scratch_per_item);
     if F::CHECKED.is_solitary() {
         return;
@@ -35,12 +46,35 @@ pub const fn check_scratch<F: Transform, S: BlockShape>() {
 /// `S` has passed [`check_scratch`].
 #[inline(always)]
 #[track_caller]
-pub unsafe fn execute<F: Transform, S: BlockShape>(regs: &mut [F::Value], cx: Context<S>) {
+pub unsafe fn execute<F: Operation, S: BlockShape>(regs: &mut [F::Value], cx: Context<S>) {
+    // SAFETY: the caller's contract.
+    unsafe { run::<F, S>(regs, cx, Transforming) }
+}
+
+/// # Safety
+/// `F` is a convolution, and `S` has passed [`check_scratch`].
+#[inline(always)]
+#[track_caller]
+pub unsafe fn convolve<F: Operation, S: BlockShape>(
+    regs: &mut [F::Value],
+    cx: Context<S>,
+    finish: Finish,
+    visit: impl FnMut(usize, &mut Complex<F::Real>),
+) {
+    // SAFETY: the caller's contract.
+    unsafe { run::<F, S>(regs, cx, Convolving { finish, visit }) }
+}
+
+/// # Safety
+/// `task` suits the kind of `F`, and `S` has passed [`check_scratch`].
+#[inline(always)]
+#[track_caller]
+unsafe fn run<F: Operation, S: BlockShape>(regs: &mut [F::Value], cx: Context<S>, task: impl Task<F::Real>) {
     if const { F::RECIPE.is_solitary() } {
-        execution::run_alone::<F::Real, F, F::Value>(regs);
+        execution::run_alone::<F::Real, F, F::Value>(regs, task);
     } else {
         let group = Group { lane: cx.lane.at_caller(), thread: cx.thread() as u32, memory: cx.scratch(cx.slot()) };
         // SAFETY: the caller's contract gives the group its thread count and its memory.
-        unsafe { execution::run_together::<F::Real, F, F::Value>(regs, group) }
+        unsafe { execution::run_together::<F::Real, F, F::Value>(regs, group, task) }
     }
 }

@@ -3,21 +3,21 @@
 //! A row's elements convert to and from `P`, a real or a complex number. Two real ones may share a register.
 
 use super::registers::side;
-use super::{Registers, Transform, context};
+use super::{Operation, Registers, context};
 use crate::constant::max;
 use crate::device::unroll;
 use crate::execution::Prescribed;
 use crate::message::refuse;
-use crate::plan::each_point;
+use crate::plan::{Side, each_point};
 use crate::{Batch, BlockShape, Complex, Context, Element, Point, Precision};
 
 const CACHE_LINE_BYTES: usize = 128;
 
 /// A row holds one side of the transform exactly, or is long enough for either, as an in-place real FFT needs.
 #[track_caller]
-pub const fn check_row<F: Transform, S: BlockShape, P: Point<F::Scalar>, const INPUT: bool>(len: usize) {
+pub const fn check_row<F: Operation, S: BlockShape, P: Point<F::Scalar>, const INPUT: bool>(len: usize) {
     let (side, in_place) = (side::<F>(INPUT), max(F::CHECKED.input.numbers(), F::CHECKED.output.numbers()));
-    if P::PARTS > side.register_parts {
+    if P::PARTS > side.register_parts || !side.numbers().is_multiple_of(P::PARTS) {
         refuse!("this transform moves real numbers one at a time, but the batch is complex: declare it with real ones")
     }
     let (exact, numbers) = (side.numbers() / P::PARTS, len.saturating_mul(P::PARTS));
@@ -32,19 +32,18 @@ pub const fn check_row<F: Transform, S: BlockShape, P: Point<F::Scalar>, const I
             "this FFT has " {exact} " points, but the batch has rows of " {len} ": declare it `Batch<_, " {exact} ">`"
         )
     }
-    context::check_threads::<F, S>();
-    if F::SIGNALS_PER_FFT != S::SHAPE.items_per_slot {
-        refuse!(
-            "this FFT takes " {F::SIGNALS_PER_FFT} " of a batch's rows at a time, but the kernel gives each slot "
-            {S::SHAPE.items_per_slot} ": declare the kernel's `Context` with this FFT's type"
-        )
-    }
+    context::check_rows::<F, S>();
+}
+
+/// Whether each register has two of a row's elements, the first of them at an even index of the buffer.
+const fn moves_in_twos(side: &Side, element_parts: usize, row_len: usize) -> bool {
+    element_parts < side.register_parts && side.numbers().is_multiple_of(2) && row_len.is_multiple_of(2)
 }
 
 /// # Safety
 /// `S`, `P` and `N` have passed [`check_row`].
 #[inline(always)]
-pub unsafe fn load<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>, const N: usize>(
+pub unsafe fn load<F: Operation, S: BlockShape, U: Element, P: Point<F::Scalar>, const N: usize>(
     input: &Batch<U, N>,
     cx: Context<S>,
     mut convert: impl FnMut(U) -> P,
@@ -58,7 +57,7 @@ pub unsafe fn load<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>,
         let starts = [item * N, second * N];
         // SAFETY: both rows exist, and the caller's contract makes them long enough.
         unsafe {
-            if const { P::PARTS < F::RECIPE.input.register_parts } && input.moves_two_at_once() {
+            if const { moves_in_twos(&F::RECIPE.input, P::PARTS, N) } && input.moves_two_at_once() {
                 load_rows::<F, U, P, N, true>(&mut regs, input, starts, cx.thread(), &mut convert);
             } else {
                 load_rows::<F, U, P, N, false>(&mut regs, input, starts, cx.thread(), &mut convert);
@@ -72,9 +71,9 @@ pub unsafe fn load<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>,
 }
 
 /// # Safety
-/// Rows that have passed [`check_row`] lie at `starts`. If `WIDE`, the buffer moves a register's two elements at once.
+/// Rows that have passed [`check_row`] lie at `starts`. If `WIDE`, they and the buffer move in twos.
 #[inline(always)]
-unsafe fn load_rows<F: Transform, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
+unsafe fn load_rows<F: Operation, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
     regs: &mut [F::Value],
     input: &Batch<U, N>,
     starts: [usize; 2],
@@ -84,17 +83,22 @@ unsafe fn load_rows<F: Transform, U: Element, P: Point<F::Scalar>, const N: usiz
     each_point!(register, point in [F::RECIPE.input.spread] of thread => {
         let mut signals = [Complex { re: F::Scalar::default(), im: F::Scalar::default() }; 2];
         unroll!(signal < [F::Real::SIGNALS] => {
-            // SAFETY: the caller's contract. A row of two elements a register has an even length.
+            // SAFETY: the caller's contract.
             signals[signal] = unsafe {
                 if const { P::PARTS == F::RECIPE.input.register_parts } {
                     convert(input.read_unchecked(starts[signal] + point)).to_complex()
                 } else {
                     let at = starts[signal] + 2 * point;
-                    let [re, im] = match WIDE {
-                        true => input.read_two(at),
-                        false => [input.read_unchecked(at), input.read_unchecked(at + 1)],
-                    };
-                    Complex { re: convert(re).to_complex().re, im: convert(im).to_complex().re }
+                    if WIDE {
+                        let [re, im] = input.read_two(at);
+                        Complex { re: convert(re).to_complex().re, im: convert(im).to_complex().re }
+                    } else {
+                        let mut value = convert(input.read_unchecked(at)).to_complex();
+                        if const { F::RECIPE.input }.fills(point) {
+                            value.im = convert(input.read_unchecked(at + 1)).to_complex().re;
+                        }
+                        value
+                    }
                 }
             };
         });
@@ -107,7 +111,7 @@ unsafe fn load_rows<F: Transform, U: Element, P: Point<F::Scalar>, const N: usiz
 /// Few large blocks fit an SM, and one that is computing leaves the memory bus idle. So each starts the transfer of the
 /// rows that a block about to start will want, from DRAM to the L2 cache.
 #[inline(always)]
-fn prefetch<F: Transform, U: Element, const N: usize>(input: &Batch<U, N>, item: usize, thread: usize) {
+fn prefetch<F: Operation, U: Element, const N: usize>(input: &Batch<U, N>, item: usize, thread: usize) {
     if input.has_row(item + F::Real::SIGNALS - 1) {
         each_point!(_register, line in [
             F::RECIPE.plan.spread().of((F::Real::SIGNALS * N * size_of::<U>()).div_ceil(CACHE_LINE_BYTES))
@@ -121,7 +125,7 @@ fn prefetch<F: Transform, U: Element, const N: usize>(input: &Batch<U, N>, item:
 /// # Safety
 /// `S`, `P` and `N` have passed [`check_row`].
 #[inline(always)]
-pub unsafe fn store<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>, const N: usize>(
+pub unsafe fn store<F: Operation, S: BlockShape, U: Element, P: Point<F::Scalar>, const N: usize>(
     regs: &[F::Value],
     output: &mut Batch<U, N>,
     cx: Context<S>,
@@ -131,7 +135,7 @@ pub unsafe fn store<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>
         let start = (cx.item() + signal) * N;
         // SAFETY: the row exists, and the caller's contract makes it long enough.
         unsafe {
-            if const { P::PARTS < F::RECIPE.output.register_parts } && output.moves_two_at_once() {
+            if const { moves_in_twos(&F::RECIPE.output, P::PARTS, N) } && output.moves_two_at_once() {
                 store_row::<F, U, P, N, true>(regs, signal, output, start, cx.thread(), &mut convert);
             } else {
                 store_row::<F, U, P, N, false>(regs, signal, output, start, cx.thread(), &mut convert);
@@ -143,7 +147,7 @@ pub unsafe fn store<F: Transform, S: BlockShape, U: Element, P: Point<F::Scalar>
 /// # Safety
 /// As [`load_rows`].
 #[inline(always)]
-unsafe fn store_row<F: Transform, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
+unsafe fn store_row<F: Operation, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
     regs: &[F::Value],
     signal: usize,
     output: &mut Batch<U, N>,
@@ -154,17 +158,19 @@ unsafe fn store_row<F: Transform, U: Element, P: Point<F::Scalar>, const N: usiz
     each_point!(register, point in [F::RECIPE.output.spread] of thread => {
         let both = regs[register].to_complex();
         let (re, im) = (both.re.split()[signal], both.im.split()[signal]);
-        // SAFETY: the caller's contract. A row of two elements a register has an even length.
+        // SAFETY: the caller's contract.
         unsafe {
             if const { P::PARTS == F::RECIPE.output.register_parts } {
                 output.write_unchecked(start + point, convert(P::from_complex(Complex { re, im })));
             } else {
-                let parts = [convert(P::from_complex(re.to_complex())), convert(P::from_complex(im.to_complex()))];
+                let (at, first) = (start + 2 * point, convert(P::from_complex(re.to_complex())));
                 if WIDE {
-                    output.write_two(start + 2 * point, parts);
+                    output.write_two(at, [first, convert(P::from_complex(im.to_complex()))]);
                 } else {
-                    output.write_unchecked(start + 2 * point, parts[0]);
-                    output.write_unchecked(start + 2 * point + 1, parts[1]);
+                    output.write_unchecked(at, first);
+                    if const { F::RECIPE.output }.fills(point) {
+                        output.write_unchecked(at + 1, convert(P::from_complex(im.to_complex())));
+                    }
                 }
             }
         }

@@ -2,35 +2,36 @@
 
 mod configuration;
 mod context;
+mod convolution;
 mod direction;
 mod execution;
 mod fft;
 pub mod layout;
 mod memory;
 pub mod norm;
+mod operation;
+mod padded;
 mod real;
 mod registers;
 mod resident;
 mod trigonometric;
 
+pub use convolution::{Causal, Circular, Convolution, Convolve, Gain, Linear, Mode, RealConvolution};
 pub use direction::{Direction, Forward, Inverse};
 pub use execution::{Block, Execution, Thread};
 pub use fft::Fft;
+pub use operation::Operation;
+pub use padded::{ALL, Padded};
 pub use real::RealFft;
 pub use registers::{Registers, Storage};
 pub use resident::InShared;
 pub use trigonometric::{Dct, Dst};
 
 use crate::execution::Prescribed;
-use crate::{Batch, BlockShape, Context, Element, Float, Point, Precision, Shared, Stored};
-use configuration::{Configured, Sealed};
+use crate::{BlockShape, Context, Shared};
 
-/// The constants and methods of every [`Fft`], [`RealFft`], [`Dct`] and [`Dst`], and the bound for code that is generic
+/// What every [`Fft`], [`RealFft`], [`Dct`] and [`Dst`] adds to [`Operation`], and the bound for code that is generic
 /// over one.
-///
-/// Thread `t` of a transform holds points `t`, `t + STRIDE`, `t + 2 * STRIDE`, … in its registers, before and after.
-/// Where `STRIDE` does not divide their number, some registers hold no point: they are ignored, and left arbitrary.
-/// Naming any item but [`IS_SUPPORTED`](Self::IS_SUPPORTED) of an unsupported one is a compile error that says why.
 ///
 /// ```
 /// use fftdx::prelude::*;
@@ -43,21 +44,7 @@ use configuration::{Configured, Sealed};
 ///     F::Opposite::execute(regs, cx);
 /// }
 /// ```
-pub trait Transform: BlockShape + Sealed {
-    /// What it computes in: `f32`, `f64` or a [`Pair`](crate::Pair).
-    type Real: Precision<Scalar = Self::Scalar>;
-    /// One signal's share of that: the same, or what it is a pair of.
-    type Scalar: Float;
-    /// One register: `Complex<Self::Real>`, or `Self::Real` for a DCT or DST.
-    type Value: Point<Self::Real>;
-    /// One of the samples or bins that it takes: `Self::Real` or `Complex<Self::Real>`.
-    type Input: Point<Self::Real>;
-    /// One of those that it gives.
-    type Output: Point<Self::Real>;
-    /// [`Input`](Self::Input) as a row in memory has it, made of [`Scalar`](Self::Scalar)s.
-    type InputElement: Point<Self::Scalar> + Stored<Self::Scalar>;
-    /// [`Output`](Self::Output) as a row in memory has it.
-    type OutputElement: Point<Self::Scalar> + Stored<Self::Scalar>;
+pub trait Transform: Operation {
     /// The same configuration in the other direction.
     type Opposite: Transform<
             Real = Self::Real,
@@ -69,40 +56,8 @@ pub trait Transform: BlockShape + Sealed {
             OutputElement = Self::InputElement,
         >;
 
-    /// Whether this size and configuration exist for the architecture.
-    const IS_SUPPORTED: bool = Self::Configuration::OUTCOME.is_ok();
-    /// The type's `N`.
-    const SIZE: usize = Self::CHECKED.size;
-    /// The number of samples or bins that it takes. Only a [`RealFft`] has fewer than `SIZE`.
-    const INPUT_LEN: usize = Self::CHECKED.input.len;
-    /// The number that it gives.
-    const OUTPUT_LEN: usize = Self::CHECKED.output.len;
-    /// The most points of the complex FFT that one thread holds.
-    const ELEMENTS_PER_THREAD: usize = Self::CHECKED.plan.elements_per_thread;
-    /// The length of the array that [`execute`](Self::execute) takes.
-    const STORAGE_SIZE: usize = Self::CHECKED.registers();
-    /// The distance between a thread's points, which is also the number of threads that share a transform.
-    const STRIDE: usize = Self::CHECKED.plan.threads_per_fft;
-    /// The transforms that one block computes side by side.
-    const FFTS_PER_BLOCK: usize = Self::CHECKED.plan.ffts_per_block;
-    /// The rows of a batch that each of those takes: 2 in a [`Pair`](crate::Pair) precision, and otherwise 1.
-    const SIGNALS_PER_FFT: usize = Self::Real::SIGNALS;
-    /// The dimensions of a block of `Context<Self>`.
-    const BLOCK_DIM: [u32; 3] = Self::SHAPE.block_dim();
-    /// The shared memory that a block of `Context<Self>` needs.
-    const SHARED_BYTES: usize = Self::SHAPE.shared_bytes();
     /// Whether [`InShared<Self>`] fits the architecture's shared memory.
     const FITS_IN_SHARED: bool = Self::IS_SUPPORTED && resident::fits::<Self>();
-
-    /// What the planner chose, in one line for people to read.
-    ///
-    /// ```
-    /// use fftdx::prelude::*;
-    /// println!("{}", Fft::<1920, Forward, f32, Block>::plan());
-    /// ```
-    fn plan() -> impl core::fmt::Display {
-        Self::CHECKED
-    }
 
     /// Transforms the points in `regs`, scaled as the direction's [`norm`] says.
     ///
@@ -151,94 +106,5 @@ pub trait Transform: BlockShape + Sealed {
         const { resident::check::<Self, S>() };
         // SAFETY: checked just above.
         unsafe { resident::view::<Self, S, _>(slot, const { Self::RECIPE.output.len }, cx) }
-    }
-
-    /// This thread's points of its item's row of `input`, or zeros past the end of the batch. A pair whose second row
-    /// is past the end gets the first twice.
-    ///
-    /// A row has [`INPUT_LEN`](Self::INPUT_LEN) elements, in any [`Stored`] type. Complex points may also lie in a row
-    /// of twice as many real numbers, and the samples of a [`RealFft`] at the start of a row that has room for its
-    /// bins, so that it can work in place.
-    #[inline(always)]
-    fn load<S: BlockShape, U: Stored<Self::Scalar>, const N: usize>(
-        input: &Batch<U, N>,
-        cx: Context<S>,
-    ) -> Registers<Self> {
-        const { memory::check_row::<Self, S, U::Wide, true>(N) };
-        // SAFETY: checked just above.
-        unsafe { memory::load(input, cx, U::widen) }
-    }
-
-    /// As [`load`](Self::load), from rows of another type that `convert` turns into the input.
-    #[inline(always)]
-    fn load_with<S: BlockShape, U: Element, const N: usize>(
-        input: &Batch<U, N>,
-        cx: Context<S>,
-        convert: impl FnMut(U) -> Self::InputElement,
-    ) -> Registers<Self> {
-        const { memory::check_row::<Self, S, Self::InputElement, true>(N) };
-        // SAFETY: checked just above.
-        unsafe { memory::load(input, cx, convert) }
-    }
-
-    /// Writes this thread's points to its item's row of `output`, or nothing past the end of the batch. Rows are as
-    /// for [`load`](Self::load), with [`OUTPUT_LEN`](Self::OUTPUT_LEN) elements.
-    #[inline(always)]
-    fn store<S: BlockShape, R: Storage<Self::Value>, U: Stored<Self::Scalar>, const N: usize>(
-        regs: &R,
-        output: &mut Batch<U, N>,
-        cx: Context<S>,
-    ) {
-        const { (registers::check::<Self>(R::LEN), memory::check_row::<Self, S, U::Wide, false>(N)) };
-        // SAFETY: checked just above.
-        unsafe { memory::store::<Self, S, U, _, N>(regs.values(), output, cx, U::narrow) }
-    }
-
-    /// As [`store`](Self::store), to rows of what `convert` makes of the output.
-    #[inline(always)]
-    fn store_with<S: BlockShape, R: Storage<Self::Value>, U: Element, const N: usize>(
-        regs: &R,
-        output: &mut Batch<U, N>,
-        cx: Context<S>,
-        convert: impl FnMut(Self::OutputElement) -> U,
-    ) {
-        const { (registers::check::<Self>(R::LEN), memory::check_row::<Self, S, Self::OutputElement, false>(N)) };
-        // SAFETY: checked just above.
-        unsafe { memory::store::<Self, S, U, _, N>(regs.values(), output, cx, convert) }
-    }
-
-    /// Calls `visit` with the index and the value of each of this thread's points, before or after the transform. It is
-    /// always unrolled, so the values stay in registers. A [`RealFft`] needs one of the next two.
-    #[inline(always)]
-    fn for_each<S: BlockShape, R: Storage<Self::Value>>(
-        regs: &mut R,
-        cx: Context<S>,
-        visit: impl FnMut(usize, &mut Self::Output),
-    ) {
-        const { registers::check_sides_agree::<Self>() };
-        const { (registers::check::<Self>(R::LEN), context::check_threads::<Self, S>()) };
-        registers::for_each::<Self, _, false>(regs.values_mut(), cx.thread(), visit);
-    }
-
-    /// As [`for_each`](Self::for_each), over what the transform is about to take.
-    #[inline(always)]
-    fn for_each_input<S: BlockShape, R: Storage<Self::Value>>(
-        regs: &mut R,
-        cx: Context<S>,
-        visit: impl FnMut(usize, &mut Self::Input),
-    ) {
-        const { (registers::check::<Self>(R::LEN), context::check_threads::<Self, S>()) };
-        registers::for_each::<Self, _, true>(regs.values_mut(), cx.thread(), visit);
-    }
-
-    /// As [`for_each`](Self::for_each), over what the transform has given.
-    #[inline(always)]
-    fn for_each_output<S: BlockShape, R: Storage<Self::Value>>(
-        regs: &mut R,
-        cx: Context<S>,
-        visit: impl FnMut(usize, &mut Self::Output),
-    ) {
-        const { (registers::check::<Self>(R::LEN), context::check_threads::<Self, S>()) };
-        registers::for_each::<Self, _, false>(regs.values_mut(), cx.thread(), visit);
     }
 }

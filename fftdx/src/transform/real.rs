@@ -2,7 +2,7 @@
 
 use super::configuration::transform_type;
 use super::layout::{Layout, Natural};
-use super::{Direction, Execution, Registers, Thread, Transform, registers};
+use super::{Direction, Execution, Operation, Registers, Thread, Transform, registers};
 use crate::message::refuse;
 use crate::{Complex, Precision};
 use core::marker::PhantomData;
@@ -13,7 +13,7 @@ use core::marker::PhantomData;
 ///
 /// Its registers are complex, and bins lie in them as any FFT's points do. If `N` is even, samples `2p` and `2p + 1`
 /// are the two parts of point `p`, and the transform runs as a complex FFT of `N / 2`. If `N` is odd, sample `p` is the
-/// real part of point `p`, and it runs as one of `N`. The methods of [`Transform`] spare you both rules.
+/// real part of point `p`, and it runs as one of `N`. The methods of [`Operation`] spare you both rules.
 ///
 /// ```
 /// use fftdx::prelude::*;
@@ -35,7 +35,7 @@ transform_type!(
     of L, holding Complex<T>
 );
 
-impl<const N: usize, D: Direction, T: Precision, X: Execution, L: Layout> Transform for RealFft<N, D, T, X, L> {
+impl<const N: usize, D: Direction, T: Precision, X: Execution, L: Layout> Operation for RealFft<N, D, T, X, L> {
     type Real = T;
     type Scalar = T::Scalar;
     type Value = Complex<T>;
@@ -43,6 +43,9 @@ impl<const N: usize, D: Direction, T: Precision, X: Execution, L: Layout> Transf
     type Output = <D::Opposite as Direction>::Source<T>;
     type InputElement = D::StoredSource<T::Scalar>;
     type OutputElement = <D::Opposite as Direction>::StoredSource<T::Scalar>;
+}
+
+impl<const N: usize, D: Direction, T: Precision, X: Execution, L: Layout> Transform for RealFft<N, D, T, X, L> {
     type Opposite = RealFft<N, D::Opposite, T, X, L>;
 }
 
@@ -57,8 +60,8 @@ impl<const N: usize, D: Direction, T: Precision, L: Layout> RealFft<N, D, T, Thr
     /// ```
     #[inline(always)]
     pub fn transform<const INPUTS: usize, const OUTPUTS: usize>(
-        input: [<Self as Transform>::Input; INPUTS],
-    ) -> [<Self as Transform>::Output; OUTPUTS] {
+        input: [<Self as Operation>::Input; INPUTS],
+    ) -> [<Self as Operation>::Output; OUTPUTS] {
         const { check_lengths::<Self>(INPUTS, OUTPUTS) };
         let (mut regs, mut output) = (Registers::<Self>::default(), [Default::default(); OUTPUTS]);
         registers::for_each::<Self, _, true>(&mut regs, 0, |index, value| *value = input[index]);

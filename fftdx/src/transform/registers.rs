@@ -1,20 +1,20 @@
 //! Where a thread keeps its points.
 
-use super::Transform;
+use super::Operation;
 use crate::execution::Prescribed;
 use crate::message::refuse;
 use crate::plan::{MAX_REGISTERS, Side, each_point};
 use crate::{Point, device};
 use core::ops::{Deref, DerefMut};
 
-/// One thread's points of the FFT `F`: a slice of [`Transform::STORAGE_SIZE`] values.
+/// One thread's points of the FFT `F`: a slice of [`Operation::STORAGE_SIZE`] values.
 ///
 /// It stands in for `[F::Value; F::STORAGE_SIZE]`, which Rust does not allow for a generic `F`. Like an array it
-/// stays in registers only while every index is known at compile time, as in [`Transform::for_each`].
-pub struct Registers<F: Transform>([F::Value; MAX_REGISTERS]);
+/// stays in registers only while every index is known at compile time, as in [`Operation::for_each`].
+pub struct Registers<F: Operation>([F::Value; MAX_REGISTERS]);
 
 /// All zeros.
-impl<F: Transform> Default for Registers<F> {
+impl<F: Operation> Default for Registers<F> {
     #[inline(always)]
     fn default() -> Self {
         // SAFETY: any bits make a valid element.
@@ -22,15 +22,15 @@ impl<F: Transform> Default for Registers<F> {
     }
 }
 
-impl<F: Transform> Clone for Registers<F> {
+impl<F: Operation> Clone for Registers<F> {
     #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
 }
-impl<F: Transform> Copy for Registers<F> {}
+impl<F: Operation> Copy for Registers<F> {}
 
-impl<F: Transform> Deref for Registers<F> {
+impl<F: Operation> Deref for Registers<F> {
     type Target = [F::Value];
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl<F: Transform> Deref for Registers<F> {
     }
 }
 
-impl<F: Transform> DerefMut for Registers<F> {
+impl<F: Operation> DerefMut for Registers<F> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.0[..const { F::RECIPE.registers() }]
@@ -76,8 +76,8 @@ impl<V, const LEN: usize> sealed::Values<V> for [V; LEN] {
     }
 }
 
-impl<F: Transform> Storage<F::Value> for Registers<F> {}
-impl<F: Transform> sealed::Values<F::Value> for Registers<F> {
+impl<F: Operation> Storage<F::Value> for Registers<F> {}
+impl<F: Operation> sealed::Values<F::Value> for Registers<F> {
     const LEN: usize = F::RECIPE.registers();
 
     #[inline(always)]
@@ -92,7 +92,7 @@ impl<F: Transform> sealed::Values<F::Value> for Registers<F> {
 }
 
 #[track_caller]
-pub const fn check<F: Transform>(len: usize) {
+pub const fn check<F: Operation>(len: usize) {
     if len != F::STORAGE_SIZE {
         refuse!(
             "this FFT takes " {F::STORAGE_SIZE} " values a thread, not " {len}
@@ -102,19 +102,24 @@ pub const fn check<F: Transform>(len: usize) {
 }
 
 #[track_caller]
-pub const fn check_sides_agree<F: Transform>() {
+pub const fn check_sides_agree<F: Operation>() {
     if F::CHECKED.input.element_parts != F::CHECKED.output.element_parts {
         refuse!("a real FFT has samples on one side and bins on the other: use `for_each_input` or `for_each_output`")
     }
+    if F::INPUT_LEN != F::OUTPUT_LEN {
+        refuse!(
+            "this takes " {F::INPUT_LEN} " points and gives " {F::OUTPUT_LEN} ": use `for_each_input` or `for_each_output`"
+        )
+    }
 }
 
-pub const fn side<F: Transform>(input: bool) -> Side {
+pub const fn side<F: Operation>(input: bool) -> Side {
     if input { F::RECIPE.input } else { F::RECIPE.output }
 }
 
 /// `P` is the type of the input's elements, or else of the output's.
 #[inline(always)]
-pub fn for_each<F: Transform, P: Point<F::Real>, const INPUT: bool>(
+pub fn for_each<F: Operation, P: Point<F::Real>, const INPUT: bool>(
     regs: &mut [F::Value],
     thread: usize,
     mut visit: impl FnMut(usize, &mut P),
@@ -126,7 +131,9 @@ pub fn for_each<F: Transform, P: Point<F::Real>, const INPUT: bool>(
         if const { P::PARTS < side::<F>(INPUT).register_parts } {
             let mut second = P::from_complex(value.im.to_complex());
             visit(2 * point, &mut first);
-            visit(2 * point + 1, &mut second);
+            if const { side::<F>(INPUT) }.fills(point) {
+                visit(2 * point + 1, &mut second);
+            }
             (value.re, value.im) = (first.to_complex().re, second.to_complex().re);
         } else {
             visit(point, &mut first);

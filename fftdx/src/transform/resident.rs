@@ -80,24 +80,25 @@ pub unsafe fn view<'a, F: Transform, S: BlockShape, P: Point<F::Real>>(
 #[track_caller]
 pub unsafe fn execute<F: Transform, S: BlockShape>(cx: Context<S>) {
     let (lane, start, mut regs) = (cx.lane.at_caller(), cx.scratch(cx.slot()), Registers::<F>::default());
+    let [from, to] = const { [side::<F>(true).register_parts, side::<F>(false).register_parts] };
     let address = |point: usize, parts: usize| start + (point * parts * size_of::<F::Real>()) as u32;
     // SAFETY: the caller's contract leaves room for the points of either side.
     unsafe {
         cx.sync_block();
         each_point!(register, point in [side::<F>(true).spread] of cx.thread() => {
-            regs[register] = Point::from_complex(if const { side::<F>(true).register_parts == 2 } {
-                lane.read_shared::<Complex<F::Real>>(address(point, 2))
+            regs[register] = Point::from_complex(if const { side::<F>(true) }.has_two_parts(point) {
+                lane.read_shared::<Complex<F::Real>>(address(point, from))
             } else {
-                lane.read_shared::<F::Real>(address(point, 1)).into()
+                lane.read_shared::<F::Real>(address(point, from)).into()
             });
         });
         F::execute(&mut regs, cx);
         cx.sync_block();
         each_point!(register, point in [side::<F>(false).spread] of cx.thread() => {
-            if const { side::<F>(false).register_parts == 2 } {
-                lane.write_shared(address(point, 2), regs[register].to_complex());
+            if const { side::<F>(false) }.has_two_parts(point) {
+                lane.write_shared(address(point, to), regs[register].to_complex());
             } else {
-                lane.write_shared(address(point, 1), regs[register].to_complex().re);
+                lane.write_shared(address(point, to), regs[register].to_complex().re);
             }
         });
         cx.sync_block();

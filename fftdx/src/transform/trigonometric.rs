@@ -1,7 +1,7 @@
 //! Discrete cosine and sine transforms.
 
 use super::configuration::{Family, transform_type};
-use super::{Direction, Execution, Thread, Transform};
+use super::{Direction, Execution, Operation, Thread, Transform};
 use crate::Precision;
 use crate::plan::Kind;
 use core::marker::PhantomData;
@@ -53,7 +53,7 @@ macro_rules! trigonometric {
             of Trigonometric<$sine, TYPE>, holding T
         );
 
-        impl<const N: usize, const TYPE: usize, D: Direction, T: Precision, X: Execution> Transform
+        impl<const N: usize, const TYPE: usize, D: Direction, T: Precision, X: Execution> Operation
             for $name<N, TYPE, D, T, X>
         {
             type Real = T;
@@ -63,6 +63,11 @@ macro_rules! trigonometric {
             type Output = T;
             type InputElement = T::Scalar;
             type OutputElement = T::Scalar;
+        }
+
+impl<const N: usize, const TYPE: usize, D: Direction, T: Precision, X: Execution> Transform
+            for $name<N, TYPE, D, T, X>
+        {
             type Opposite = $name<N, TYPE, D::Opposite, T, X>;
         }
     };
