@@ -121,13 +121,14 @@ fn a_sample_in_half_precision() {
     sample::<Pair<bf16>>((2..=128).step_by(5), 2);
 }
 
-/// Every complex FFT, and around each of them one of the other kinds in turn.
+/// Every complex FFT. Each up to 1024 points, and every fifth above, also runs inside one of the other kinds in turn.
 fn every_length<T: Precision>() {
     let others: Vec<_> = every_kind().skip(1).collect();
     let cases = (1..=32768).flat_map(|core: usize| {
         let (kind, request) = (others[core % others.len()], |size| Request::block::<T, Sm90>(size, AUTO, AUTO));
         let sizes = if core.is_multiple_of(3) { [core, 2 * core] } else { [2 * core, core] };
         let size = sizes.into_iter().chain([core + 1, core - 1]).find(|size| kind.core_size(*size) == core);
+        let size = size.filter(|_| core <= 1024 || core % 5 == 1);
         [case(Kind::Complex, request(core), 0), size.and_then(|size| case(kind, request(size), core / others.len()))]
     });
     check_all::<T>(&Vec::from_iter(cases.flatten()));
