@@ -26,7 +26,9 @@ fn main() -> Result<(), Error> {
             .file("fftdx-kernels/src/single.rs")
             .file("fftdx-kernels/src/double.rs");
         let lists = ["long_lengths", "short_lengths", "half_kinds", "real_kinds", "trigonometric_kinds"];
-        for file in lists.into_iter().chain(["configured", "convolutions", "fused", "resident", "rows", "thread"]) {
+        for file in
+            lists.into_iter().chain(["configured", "convolutions", "fitted", "fused", "resident", "rows", "thread"])
+        {
             kernels = kernels.file(format!("tests/device/{file}.rs"));
         }
     }

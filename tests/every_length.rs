@@ -114,6 +114,9 @@ fn sample<T: Precision>(short_sizes: impl Iterator<Item = usize> + Clone, long_c
                 cases.extend(case(kind, request, request.size / 3).map(Case::padded));
             }
         }
+        cases.extend(
+            [24, 127, 360, 1024].into_iter().flat_map(|size| case(kind, Request { split: true, ..plain(size) }, seed)),
+        );
         for size in [64, 90, 127, 134] {
             let held = (2..=32).step_by(if kind == Kind::Complex { 1 } else { 5 });
             cases.extend(held.filter_map(|held| case(kind, Request::block::<T, Sm90>(size, held, AUTO), held)));

@@ -29,8 +29,8 @@ pub fn finish(ptx: &str) -> Option<String> {
 fn with_bounds(entry: &str) -> Option<String> {
     let manifest = entry[entry.find(MANIFEST)?..].lines().next()?;
     let field = |name: &str| manifest.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-    let (x, y, blocks) = (field("block_x")?, field("block_y")?, field("min_blocks_per_sm")?);
-    let directives = format!("\n{manifest}\n.reqntid {x}, {y}, 1\n.minnctapersm {blocks}");
+    let (x, y, z, blocks) = (field("block_x")?, field("block_y")?, field("block_z")?, field("min_blocks_per_sm")?);
+    let directives = format!("\n{manifest}\n.reqntid {x}, {y}, {z}\n.minnctapersm {blocks}");
     let (head, body) = entry.split_at(entry.find(')')? + 1);
     Some([head, &directives, &body.replace(manifest, "")].concat())
 }
@@ -44,20 +44,19 @@ mod tests {
 
     #[test]
     fn bounds_only_the_kernels_that_have_a_manifest() {
-        let manifest = "// fftdx block_x=16 block_y=8 min_blocks_per_sm=3 signature=1";
+        let manifest = "// fftdx block_x=16 block_y=8 block_z=2 min_blocks_per_sm=3 signature=1";
         let finished =
             finish(&format!("{HEADER}{FOREIGN}.visible .entry ours(\n.param .u64 a\n)\n{{\n{manifest}\n}}\n"));
         let expected = format!(
             "{HEADER}.extern .shared .align 16 .b8 fftdx_shared[];\n\n{FOREIGN}\
-             .visible .entry ours(\n.param .u64 a\n)\n{manifest}\n.reqntid 16, 8, 1\n.minnctapersm 3\n{{\n\n}}\n"
+             .visible .entry ours(\n.param .u64 a\n)\n{manifest}\n.reqntid 16, 8, 2\n.minnctapersm 3\n{{\n\n}}\n"
         );
         assert_eq!(finished, Some(expected));
     }
 
     #[test]
     fn raises_the_target_for_bf16() {
-        let entry =
-            ".visible .entry ours()\n{\n// fftdx block_x=1 block_y=1 min_blocks_per_sm=1\nneg.bf16x2 a, b;\n}\n";
+        let entry = ".visible .entry ours()\n{\n// fftdx block_x=1 block_y=1 block_z=1 min_blocks_per_sm=1\nneg.bf16x2 a, b;\n}\n";
         assert!(finish(&format!("{HEADER}{entry}")).unwrap().contains(".target sm_80\n"));
     }
 

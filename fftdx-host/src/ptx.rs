@@ -64,9 +64,10 @@ impl std::fmt::Debug for Ptx<'_> {
 
 /// The comment that the device build of `K` leaves in its entry point.
 fn manifest<K: Kernel>() -> String {
-    let [x, y, _] = K::SHAPE.block_dim();
+    let [x, y, z] = K::SHAPE.block_dim();
     format!(
-        "// fftdx block_x={x} block_y={y} items_per_block={} shared_bytes={} min_blocks_per_sm={} signature={}",
+        "// fftdx block_x={x} block_y={y} block_z={z} items_per_block={} \
+         shared_bytes={} min_blocks_per_sm={} signature={}",
         K::SHAPE.items_per_block(),
         K::SHAPE.shared_bytes(),
         K::SHAPE.min_blocks_per_sm(),

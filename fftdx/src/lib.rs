@@ -10,7 +10,8 @@
 //! assert_eq!(regs[0], Complex::new(8.0, 0.0));
 //! ```
 //!
-//! A [`Block`] FFT is shared by several threads of a [`kernel`]. [`Transform`] has its constants and methods:
+//! A [`Block`] FFT is shared by several threads of a [`kernel`]. [`Transform`] and [`Operation`] have its constants
+//! and methods:
 //!
 //! ```
 //! use fftdx::prelude::*;
@@ -26,7 +27,8 @@
 //! ```
 //!
 //! [`RealFft`], [`Dct`] and [`Dst`] have the same methods, and a [`Pair`] precision computes two `f16` or `bf16`
-//! signals at a time.
+//! signals at a time. [`Convolution`] and [`RealConvolution`] fuse a transform with its inverse, and [`Padded`] leaves
+//! out known zeros.
 //!
 //! `fftdx-build` compiles kernels to PTX, and `fftdx-host` runs them on a GPU or on its emulator.
 
@@ -63,7 +65,7 @@ pub use factors::next_fast_len;
 pub use fftdx_macros::kernel;
 pub use half::{bf16, f16};
 pub use kernel::{AnyLength, Array, AtLeast, Batch, Extent, Global, PerItem};
-pub use kernel::{BlockShape, Context, Kernel, Shape, Shared, Threads};
+pub use kernel::{BlockShape, Context, Inside, Kernel, Shape, Shared, Threads, WithScratch};
 pub use num_complex::Complex;
 pub use number::{Float, Number, Point, Stored};
 pub use plan::AUTO;
@@ -71,7 +73,7 @@ pub use precision::{Pair, Precision, multiply, splat};
 pub use transform::{
     ALL, Causal, Circular, Convolution, Convolve, Gain, Linear, Mode, Operation, Padded, RealConvolution,
 };
-pub use transform::{Block, Direction, Execution, Forward, Inverse, Thread, layout, norm};
+pub use transform::{Block, ByParts, ByValues, Direction, Exchange, Execution, Forward, Inverse, Thread, layout, norm};
 pub use transform::{Dct, Dst, Fft, InShared, RealFft, Registers, Storage, Transform};
 
 /// What most kernels need.

@@ -8,6 +8,7 @@ mod one_kernel_each;
 mod device {
     pub mod configured;
     pub mod convolutions;
+    pub mod fitted;
     pub mod fused;
     pub mod half_kinds;
     pub mod long_lengths;
@@ -50,6 +51,7 @@ mod checker;
 mod constants;
 mod convolutions;
 mod faults;
+mod fitting;
 mod fusion;
 #[cfg(feature = "cuda")]
 mod interop;

@@ -8,8 +8,18 @@ const DEFAULTS: [&str; 4] = ["single", "double", "thread", "resident"];
 const LENGTHS: [&str; 4] = ["short_lengths", "long_lengths", "real_kinds", "trigonometric_kinds"];
 /// These use `bf16`, which sm_75 lacks.
 const HALVES: [&str; 4] = ["half_kinds", "rows", "convolutions", "long_convolution"];
-const OTHERS: [&str; 7] =
-    ["configured", "fused", "dct", "half_precision", "real_fft", "simple_fft_thread", "simple_fft_block"];
+const OTHERS: [&str; 10] = [
+    "configured",
+    "fitted",
+    "fused",
+    "convolution",
+    "fir_filter",
+    "dct",
+    "half_precision",
+    "real_fft",
+    "simple_fft_thread",
+    "simple_fft_block",
+];
 
 /// The kernels whose data and butterfly fill the registers, a block's 256 KiB or a thread's 255, with their stack
 /// frames on sm_90 in bytes. `b…` are block FFTs of that length, and `t…` thread FFTs in `f64`.

@@ -6,7 +6,9 @@ use super::{Access, Fault, WARP_THREADS};
 #[derive(Clone, Copy, Default)]
 pub struct Epoch {
     pub block: u32,
-    /// Warp barriers since the last block barrier.
+    /// Barriers of the block's inner threads since the last block barrier, if this is one of those threads.
+    pub part: Option<u32>,
+    /// Warp barriers since the last of either.
     pub warp: u32,
 }
 
@@ -24,6 +26,7 @@ impl Record {
     fn happens_before(&self, later: &Self) -> bool {
         self.access.thread == later.access.thread
             || self.epoch.block < later.epoch.block
+            || self.epoch.part.zip(later.epoch.part).is_some_and(|(earlier, later)| earlier < later)
             || (self.warp() == later.warp() && self.epoch.warp < later.epoch.warp)
     }
 }

@@ -47,13 +47,21 @@ impl Machine {
 
     pub fn run_block(&mut self, block: u32, run: &dyn Fn(Lane)) -> Result<(), Fault> {
         self.state.memory.borrow_mut().reset();
-        let [width, height, _] = self.shape.block_dim();
+        let count = self.shape.block_dim().iter().product();
         // SAFETY: every thread ends or is unwound before this function returns.
-        let mut threads: Vec<_> = (0..width * height).map(|thread| unsafe { self.spawn(block, thread, run) }).collect();
-        for epoch in 0.. {
-            let warps = threads.chunks_mut(WARP_THREADS).zip((0..).step_by(WARP_THREADS));
-            let stops = warps.map(|(warp, first)| Ok((first, self.run_warp(warp, first, epoch)?)));
-            if agree(stops.collect::<Result<_, _>>()?)? == Stop::Returned {
+        let mut threads: Vec<_> = (0..count).map(|thread| unsafe { self.spawn(block, thread, run) }).collect();
+        // The inner threads go first, through all their own barriers. The records of reads rely on that order.
+        let (inner, others) = threads.split_at_mut(self.shape.inner_threads());
+        for block in 0.. {
+            let mut stops = Vec::new();
+            for part in 0.. {
+                stops = self.run_warps(inner, 0, Epoch { block, part: Some(part), warp: 0 })?;
+                if !matches!(agree(&stops)?, Stop::Barrier(Scope::Part, _)) {
+                    break;
+                }
+            }
+            stops.extend(self.run_warps(others, inner.len(), Epoch { block, part: None, warp: 0 })?);
+            if agree(&stops)? == Stop::Returned {
                 break;
             }
         }
@@ -61,13 +69,18 @@ impl Machine {
         Ok(())
     }
 
-    /// Runs a warp through its own barriers, up to a block barrier or its end.
-    fn run_warp(&self, warp: &mut [Thread], first: usize, block_epoch: u32) -> Result<Stop, Fault> {
-        let mut epoch = Epoch { block: block_epoch, warp: 0 };
+    /// Each warp's first thread, and where it stopped.
+    fn run_warps(&self, threads: &mut [Thread], first: usize, epoch: Epoch) -> Result<Vec<(usize, Stop)>, Fault> {
+        let warps = threads.chunks_mut(WARP_THREADS).zip((first..).step_by(WARP_THREADS));
+        warps.map(|(warp, first)| Ok((first, self.run_warp(warp, first, epoch)?))).collect()
+    }
+
+    /// Runs a warp through its own barriers, up to a wider one or its end.
+    fn run_warp(&self, warp: &mut [Thread], first: usize, mut epoch: Epoch) -> Result<Stop, Fault> {
         loop {
             self.state.epoch.set(epoch);
             let stops = warp.iter_mut().zip(first..).map(|(thread, number)| Ok((number, resume(thread, number)?)));
-            let stop = agree(stops.collect::<Result<_, _>>()?)?;
+            let stop = agree(&stops.collect::<Result<Vec<_>, _>>()?)?;
             self.state.banks.borrow_mut().settle();
             if !matches!(stop, Stop::Barrier(Scope::Warp, _)) {
                 return Ok(stop);
@@ -81,10 +94,10 @@ impl Machine {
     unsafe fn spawn(&mut self, block: u32, number: u32, run: &dyn Fn(Lane)) -> Thread {
         let stack = self.spare_stacks.pop();
         let stack = stack.unwrap_or_else(|| DefaultStack::new(STACK_BYTES).expect("no memory for a thread's stack"));
-        let (state, width) = (self.state.clone(), self.shape.block_dim()[0]);
+        let (state, [width, height, _]) = (self.state.clone(), self.shape.block_dim());
         let body = move |yielder: &Yielder<(), Stop>, ()| {
             let port = Port { state: &state, yielder, thread: number as usize };
-            run(Lane::emulated(&port, [number % width, number / width], block));
+            run(Lane::emulated(&port, [number % width, number / width % height, number / width / height], block));
         };
         // SAFETY: the caller's contract.
         unsafe { Coroutine::with_stack_unchecked(stack, body) }
@@ -108,7 +121,7 @@ fn resume(thread: &mut Thread, number: usize) -> Result<Stop, Fault> {
 }
 
 /// The one place at which all these threads stopped.
-fn agree(stops: Vec<(usize, Stop)>) -> Result<Stop, Fault> {
+fn agree(stops: &[(usize, Stop)]) -> Result<Stop, Fault> {
     let site = |stop: &Stop| if let Stop::Barrier(_, site) = stop { Some(*site) } else { None };
     let Some((waiting, stop, at)) = stops.iter().find_map(|(thread, stop)| Some((*thread, stop, site(stop)?))) else {
         return Ok(Stop::Returned);

@@ -47,6 +47,8 @@ impl<V: 'static> Known<V> for Unknown {
 pub enum Scope {
     /// One warp.
     Warp,
+    /// The inner threads of a block.
+    Part,
     /// The whole block.
     Block,
 }
@@ -68,14 +70,14 @@ pub trait Emulator {
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
     emulator: &'a dyn Emulator,
-    thread: [u32; 2],
+    thread: [u32; 3],
     block: u32,
     site: Site,
 }
 
 impl<'a> Lane<'a> {
-    /// Thread `thread`, by x and y, of block `block`.
-    pub fn emulated(emulator: &'a dyn Emulator, thread: [u32; 2], block: u32) -> Self {
+    /// Thread `thread`, by x, y and z, of block `block`.
+    pub fn emulated(emulator: &'a dyn Emulator, thread: [u32; 3], block: u32) -> Self {
         Self { emulator, thread, block, site: Location::caller() }
     }
 
@@ -93,6 +95,10 @@ impl<'a> Lane<'a> {
         self.thread[1]
     }
 
+    pub(crate) fn thread_z(self) -> u32 {
+        self.thread[2]
+    }
+
     pub(crate) fn block(self) -> u32 {
         self.block
     }
@@ -106,8 +112,8 @@ impl<'a> Lane<'a> {
         self.emulator.barrier(Scope::Warp, self.site);
     }
 
-    pub(crate) fn sync_block(self) {
-        self.emulator.barrier(Scope::Block, self.site);
+    pub(crate) fn sync_block(self, only_first: Option<u32>) {
+        self.emulator.barrier(if only_first.is_some() { Scope::Part } else { Scope::Block }, self.site);
     }
 
     /// # Safety

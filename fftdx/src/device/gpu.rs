@@ -123,9 +123,13 @@ impl Lane<'_> {
         // SAFETY: a comment does nothing.
         unsafe {
             asm!(
-                "// fftdx block_x={} block_y={} items_per_block={} shared_bytes={} min_blocks_per_sm={} signature={}",
+                concat!(
+                    "// fftdx block_x={0} block_y={1} block_z={2} items_per_block={3} ",
+                    "shared_bytes={4} min_blocks_per_sm={5} signature={6}",
+                ),
                 const K::SHAPE.block_dim()[0],
                 const K::SHAPE.block_dim()[1],
+                const K::SHAPE.block_dim()[2],
                 const K::SHAPE.items_per_block(),
                 const K::SHAPE.shared_bytes(),
                 const K::SHAPE.min_blocks_per_sm(),
@@ -152,6 +156,11 @@ impl Lane<'_> {
     }
 
     #[inline(always)]
+    pub(crate) fn thread_z(self) -> u32 {
+        compiler::thread_z()
+    }
+
+    #[inline(always)]
     pub(crate) fn block(self) -> u32 {
         compiler::block_x()
     }
@@ -170,9 +179,13 @@ impl Lane<'_> {
         compiler::sync_warp();
     }
 
+    /// Waits for the whole block, or for that many of its first threads.
     #[inline(always)]
-    pub(crate) fn sync_block(self) {
-        compiler::sync_block();
+    pub(crate) fn sync_block(self, only_first: Option<u32>) {
+        match only_first {
+            Some(threads) => compiler::sync_part(threads),
+            None => compiler::sync_block(),
+        }
     }
 
     /// # Safety

@@ -26,6 +26,11 @@ pub fn thread_y() -> u32 {
 }
 
 #[inline(always)]
+pub fn thread_z() -> u32 {
+    thread::thread_idx_z()
+}
+
+#[inline(always)]
 pub fn block_x() -> u32 {
     thread::block_idx_x()
 }
@@ -41,6 +46,13 @@ pub fn sync_warp() {
 pub fn sync_block() {
     // SAFETY: as above.
     unsafe { core::arch::asm!("barrier.sync 0;") }
+}
+
+#[cfg(target_os = "cuda")]
+#[inline(always)]
+pub fn sync_part(threads: u32) {
+    // SAFETY: as above.
+    unsafe { core::arch::asm!("barrier.sync 1, {};", in(reg32) threads) }
 }
 
 /// Makes a function an entry point.

@@ -8,6 +8,8 @@ unsafe extern "C" {
     safe fn warp_barrier(lanes: u32);
     #[link_name = "llvm.nvvm.barrier.cta.sync.all"]
     safe fn block_barrier(id: u32);
+    #[link_name = "llvm.nvvm.barrier.cta.sync.count"]
+    safe fn counted_barrier(id: u32, threads: u32);
 }
 
 pub use core::intrinsics::{fmaf32 as fma_f32, fmaf64 as fma_f64};
@@ -27,6 +29,12 @@ pub fn thread_y() -> u32 {
 }
 
 #[inline(always)]
+pub fn thread_z() -> u32 {
+    // SAFETY: as above.
+    unsafe { nvptx::_thread_idx_z() }
+}
+
+#[inline(always)]
 pub fn block_x() -> u32 {
     // SAFETY: as above.
     unsafe { nvptx::_block_idx_x() }
@@ -40,6 +48,11 @@ pub fn sync_warp() {
 #[inline(always)]
 pub fn sync_block() {
     block_barrier(0);
+}
+
+#[inline(always)]
+pub fn sync_part(threads: u32) {
+    counted_barrier(1, threads);
 }
 
 #[panic_handler]

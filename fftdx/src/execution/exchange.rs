@@ -18,13 +18,15 @@ pub struct Group<'a> {
     pub thread: u32,
     /// Where the plan's `exchange_bytes` start in shared memory, at its `alignment`.
     pub memory: u32,
+    /// The threads of all the groups, where the block has others too.
+    pub partial_barrier: Option<u32>,
 }
 
 impl Group<'_> {
     /// Waits for all threads of the group.
     #[inline(always)]
     pub fn wait(self, within_a_warp: bool) {
-        if within_a_warp { self.lane.sync_warp() } else { self.lane.sync_block() }
+        if within_a_warp { self.lane.sync_warp() } else { self.lane.sync_block(self.partial_barrier) }
     }
 }
 

@@ -39,7 +39,7 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
     group: Group,
 ) {
     let (spread, within_a_warp) = known!(schedule: K => (schedule.plan.spread(), schedule.plan.within_a_warp()));
-    let (Group { lane, thread, memory }, first_point) = (group, values[0]);
+    let (Group { lane, thread, memory, .. }, first_point) = (group, values[0]);
     let address = |point: usize| memory + (point * size_of::<Complex<T>>()) as u32;
     // SAFETY: the caller's contract, and every index is that of a point.
     unsafe {

@@ -91,7 +91,7 @@ fn run_as<T: Precision>(lane: Lane, schedule: &Schedule<T>, job: &Job<T>, regs: 
     if job.recipe.is_solitary() {
         return run::<T, Unknown, _>(job, regs, &mut Solitary::<T, Unknown>::new(schedule), task);
     }
-    let group = Group { lane, thread: lane.thread_x(), memory: 0 };
+    let group = Group { lane, thread: lane.thread_x(), memory: 0, partial_barrier: None };
     assert!((group.thread as usize) < schedule.plan.threads_per_fft);
     // SAFETY: the thread is one of the plan's, and the emulator checks every access to shared memory.
     run::<T, Unknown, _>(job, regs, &mut unsafe { Sharing::<T, Unknown>::new(schedule, group) }, task);

@@ -1,6 +1,7 @@
 //! A thread's place in its kernel.
 
-use super::BlockShape;
+use super::{BlockShape, Shared};
+use crate::Element;
 use crate::constant::is_power_of_two;
 use crate::device::Lane;
 use core::marker::PhantomData;
@@ -32,14 +33,39 @@ impl<'a, S: BlockShape> Context<'a, S> {
     /// This thread's number among those of its item.
     #[inline(always)]
     pub fn thread(self) -> usize {
-        below(self.lane.thread_x(), const { S::SHAPE.threads_per_item })
+        let threads = const { S::SHAPE.threads_per_item };
+        let thread =
+            if const { S::SHAPE.dimensions.is_some() } { self.number() % threads as u32 } else { self.lane.thread_x() };
+        below(thread, threads)
     }
 
     /// The number of this thread's slot among those of its block. A slot takes one item, or a `Pair` of them.
     #[inline(always)]
     pub fn slot(self) -> usize {
-        let slot = if const { S::SHAPE.threads_per_item == 1 } { self.lane.thread_x() } else { self.lane.thread_y() };
+        let slot = match const { (S::SHAPE.dimensions.is_some(), S::SHAPE.threads_per_item as u32) } {
+            (true, threads) => self.number() / threads,
+            (_, 1) => self.lane.thread_x(),
+            _ => self.lane.thread_y(),
+        };
         below(slot, const { S::SHAPE.slots })
+    }
+
+    /// This thread's x, y and z in its block.
+    #[inline(always)]
+    pub fn coordinates(self) -> [usize; 3] {
+        let ([width, height, depth], lane) = (const { S::SHAPE.block_dim() }, self.lane);
+        [
+            below(lane.thread_x(), width as usize),
+            below(lane.thread_y(), height as usize),
+            below(lane.thread_z(), depth as usize),
+        ]
+    }
+
+    /// This thread's number in its block, in the order that warps are made in.
+    #[inline(always)]
+    fn number(self) -> u32 {
+        let ([x, y, z], [width, height, _]) = (self.coordinates(), const { S::SHAPE.block_dim() });
+        x as u32 + width * (y as u32 + height * z as u32)
     }
 
     /// The block's number.
@@ -59,7 +85,7 @@ impl<'a, S: BlockShape> Context<'a, S> {
     #[inline(always)]
     #[track_caller]
     pub fn sync_block(self) {
-        self.lane.at_caller().sync_block();
+        self.lane.at_caller().sync_block(const { S::SHAPE.partial_barrier() });
     }
 
     /// Waits for every thread of the warp, and orders their accesses to memory.
@@ -69,9 +95,20 @@ impl<'a, S: BlockShape> Context<'a, S> {
         self.lane.at_caller().sync_warp();
     }
 
-    /// The address of the scratch of item `slot`.
+    /// All the block's scratch, as an array for the kernel's own use between transforms. Each transform overwrites it, so
+    /// call [`sync_block`](Self::sync_block) between one and any use of this, in either order.
+    ///
+    /// [`WithScratch`](crate::WithScratch) makes sure of its size.
     #[inline(always)]
-    pub(crate) fn scratch(self, slot: usize) -> u32 {
+    pub fn scratch<T: Element>(self) -> Shared<'a, T> {
+        const { assert!(size_of::<T>() >= 4, "the scratch holds elements of at least 4 bytes: use a `#[shared]` array") };
+        // SAFETY: the scratch starts the block's shared memory, which is aligned for any element.
+        unsafe { Shared::at(self.lane, self.lane.shared_start(), const { S::SHAPE.scratch_bytes / size_of::<T>() }) }
+    }
+
+    /// The address of the scratch of `slot`.
+    #[inline(always)]
+    pub(crate) fn scratch_of(self, slot: usize) -> u32 {
         self.lane.shared_start() + slot as u32 * const { S::SHAPE.scratch_per_item as u32 }
     }
 }

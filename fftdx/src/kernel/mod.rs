@@ -2,12 +2,14 @@
 
 mod context;
 mod declaration;
+mod fitting;
 mod global;
 mod shape;
 mod shared;
 
 pub use context::Context;
 pub use declaration::{Kernel, Parameter, Word, add_array, shape_of, signature};
+pub use fitting::{Inside, WithScratch};
 pub use global::{AnyLength, Array, AtLeast, Batch, Extent, Global, PerItem};
 pub use shape::{BlockShape, Shape, Threads};
 pub use shared::Shared;

@@ -7,6 +7,7 @@ use crate::plan::Plan;
 
 /// The widest element. Every shared array starts at a multiple of it.
 const ALIGNMENT: usize = 16;
+const MAX_BLOCK_DEPTH: usize = 64;
 
 /// How a kernel's blocks are made up.
 ///
@@ -19,6 +20,12 @@ pub struct Shape {
     pub(crate) slots: usize,
     pub(crate) items_per_slot: usize,
     pub(crate) scratch_per_item: usize,
+    /// That of all slots, and any more that was asked for.
+    pub(crate) scratch_bytes: usize,
+    /// The block's own dimensions, where the user set them. Threads are then numbered through the whole block.
+    pub(crate) dimensions: Option<[u32; 3]>,
+    /// The first threads of such a block, which have a barrier of their own.
+    inner_threads: usize,
     shared_bytes: usize,
     max_shared_bytes: usize,
     narrowest_access: usize,
@@ -37,6 +44,9 @@ impl Shape {
             slots: items,
             items_per_slot: 1,
             scratch_per_item,
+            scratch_bytes: items * scratch_per_item,
+            dimensions: None,
+            inner_threads: 0,
             shared_bytes: items * scratch_per_item,
             max_shared_bytes: max_shared,
             narrowest_access: size_of::<f32>(),
@@ -59,12 +69,74 @@ impl Shape {
     }
 
     /// The block's dimensions: a slot's threads along x and the slots along y, or the slots along x if each has one
-    /// thread.
+    /// thread. [`Inside`](crate::Inside) sets others.
     pub const fn block_dim(&self) -> [u32; 3] {
-        match self.threads_per_item {
-            1 => [self.slots as u32, 1, 1],
-            threads => [threads as u32, self.slots as u32, 1],
+        match (self.dimensions, self.threads_per_item) {
+            (Some(dimensions), _) => dimensions,
+            (_, 1) => [self.slots as u32, 1, 1],
+            (_, threads) => [threads as u32, self.slots as u32, 1],
         }
+    }
+
+    pub(crate) const fn threads(&self) -> usize {
+        self.threads_per_item * self.slots
+    }
+
+    /// How many threads this shape's barrier joins, if they are not the whole block.
+    pub(crate) const fn partial_barrier(&self) -> Option<u32> {
+        let [x, y, z] = self.block_dim();
+        if self.threads() < (x * y * z) as usize { Some(self.threads() as u32) } else { None }
+    }
+
+    /// The threads that the kernel's partial barrier joins, or zero.
+    #[doc(hidden)]
+    pub const fn inner_threads(&self) -> usize {
+        self.inner_threads
+    }
+
+    /// A block of these dimensions, whose first threads have this shape.
+    #[track_caller]
+    pub(crate) const fn inside(self, [x, y, z]: [usize; 3]) -> Self {
+        let (threads, inner) = (x.saturating_mul(y).saturating_mul(z), self.threads());
+        if self.dimensions.is_some() {
+            refuse!("`Inside` cannot be nested: keep the outer one")
+        }
+        if threads < inner || threads > MAX_BLOCK_THREADS || z > MAX_BLOCK_DEPTH {
+            refuse!(
+                "this block needs " {inner} " to " {MAX_BLOCK_THREADS} " threads, at most " {MAX_BLOCK_DEPTH}
+                " along z, not " {x} " × " {y} " × " {z} ": change `Inside<…>`"
+            )
+        }
+        if inner < threads && !inner.is_multiple_of(WARP_THREADS) {
+            refuse!(
+                {inner} " threads of a larger block are not whole warps: choose FFTs per block that make a multiple of "
+                {WARP_THREADS}
+            )
+        }
+        Self {
+            threads_per_item: threads,
+            slots: 1,
+            items_per_slot: self.items_per_block(),
+            scratch_per_item: 0,
+            dimensions: Some([x as u32, y as u32, z as u32]),
+            inner_threads: if inner < threads { inner } else { 0 },
+            min_blocks_per_sm: max(1, self.min_blocks_per_sm * inner / threads),
+            ..self
+        }
+    }
+
+    /// This shape as it lies [`inside`](Self::inside) another.
+    pub(crate) const fn placed_in(self, outer: &Self) -> Self {
+        Self { dimensions: outer.dimensions, ..self }
+    }
+
+    #[track_caller]
+    pub(crate) const fn with_scratch(self, bytes: usize) -> Self {
+        if self.dimensions.is_some() {
+            refuse!("`WithScratch` cannot hold `Inside`: write `Inside<WithScratch<…>, …>`")
+        }
+        let scratch_bytes = max(self.scratch_bytes, bytes);
+        Self { scratch_bytes, shared_bytes: scratch_bytes, ..self }.fitting()
     }
 
     /// The items that one block takes. A batch needs `batch.div_ceil(items_per_block)` blocks.
@@ -123,7 +195,8 @@ impl Shape {
 }
 
 /// A type that gives a kernel its [`Shape`], as the parameter of its [`Context`](crate::Context): any
-/// [`Transform`](crate::Transform), [`InShared`](crate::InShared), [`Threads`], or a pair of these.
+/// [`Transform`](crate::Transform), [`InShared`](crate::InShared), [`Threads`], a convolution, or a pair of these;
+/// alone, [`WithScratch`](crate::WithScratch) or [`Inside`](crate::Inside) another block.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not describe a block",
     note = "give `Context` an `Fft<…>`, `InShared<Fft<…>>` or `Threads<N>`"
@@ -151,11 +224,14 @@ impl<A: BlockShape, B: BlockShape> BlockShape for (A, B) {
                 {b.slots} " of " {b.threads_per_item} ": make them agree with `Block<ELEMENTS, FFTS>`"
             )
         }
+        if a.dimensions.is_some() || b.dimensions.is_some() {
+            refuse!("a pair cannot hold `Inside`: write `Inside<(A, B), …>`")
+        }
         if a.items_per_slot != b.items_per_slot {
             refuse!("one block cannot mix a `Pair` precision with another: use two kernels, or `f32` on half storage")
         }
         let scratch = max(a.scratch_per_item, b.scratch_per_item).next_multiple_of(ALIGNMENT);
         let shape = Shape::new(a.threads_per_item, a.slots, scratch, min(a.max_shared_bytes, b.max_shared_bytes));
-        Shape { items_per_slot: a.items_per_slot, ..shape }
+        Shape { items_per_slot: a.items_per_slot, ..shape }.with_scratch(max(a.scratch_bytes, b.scratch_bytes))
     };
 }

@@ -55,6 +55,8 @@ pub struct Request {
     pub one_thread: bool,
     pub elements_per_thread: usize,
     pub ffts_per_block: usize,
+    /// Exchanges are split even where whole values would fit.
+    pub split: bool,
     pub sm: usize,
     pub max_shared_bytes: usize,
 }
@@ -69,6 +71,7 @@ impl Request {
             one_thread: false,
             elements_per_thread,
             ffts_per_block: ffts,
+            split: false,
             sm: A::SM,
             max_shared_bytes: A::MAX_SHARED_BYTES,
         }
@@ -156,7 +159,7 @@ impl Plan {
             return Err(Refusal::Registers { size, ffts, most: limit / held });
         }
 
-        let mut plan = Self::new(&request, &choice, ffts, false, mail_bytes);
+        let mut plan = Self::new(&request, &choice, ffts, request.split, mail_bytes);
         // Rader's permutations move whole values.
         if plan.exchange_bytes * ffts > available && !matches!(choice.route, Route::Rader) {
             plan = Self::new(&request, &choice, ffts, true, mail_bytes);
@@ -183,7 +186,8 @@ impl Plan {
         let mut back = Chain { radices: Radices::NONE, ..there };
         let last = radices.of_pass[radices.count - 1];
         if matches!(route, Route::Direct) && (last == 1 || size.is_multiple_of(threads * last)) {
-            there.keeps_twiddles = defaults::keeps_twiddles(&there, ffts);
+            // A real convolution needs the registers for its pairs.
+            there.keeps_twiddles = !(request.returns && mail_bytes > 0) && defaults::keeps_twiddles(&there, ffts);
         } else {
             back.radices = radices.reversed();
             back.layout = Layout::new(&back.radices, threads, value_bytes, split, budget);

@@ -44,8 +44,8 @@ pub const fn cheapest(request: &Request) -> Option<Choice> {
         let mut length = 2 * size - 2;
         let power_of_two = 2 << log2(length - 1);
         search.try_length(Route::Bluestein, power_of_two);
-        // Rader's first bin bypasses the passes, and so would miss their scaling.
-        if least_factor(size) == size && !request.scales_early {
+        // Rader's first bin bypasses the passes and their scaling, and its permutations move whole values.
+        if least_factor(size) == size && !request.scales_early && !request.split {
             search.try_length(Route::Rader, size - 1);
         }
         const_for!(_tried in 0..BLUESTEIN_LENGTHS => {

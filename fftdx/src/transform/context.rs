@@ -73,7 +73,8 @@ unsafe fn run<F: Operation, S: BlockShape>(regs: &mut [F::Value], cx: Context<S>
     if const { F::RECIPE.is_solitary() } {
         execution::run_alone::<F::Real, F, F::Value>(regs, task);
     } else {
-        let group = Group { lane: cx.lane.at_caller(), thread: cx.thread() as u32, memory: cx.scratch(cx.slot()) };
+        let (memory, partial_barrier) = (cx.scratch_of(cx.slot()), const { S::SHAPE.partial_barrier() });
+        let group = Group { lane: cx.lane.at_caller(), thread: cx.thread() as u32, memory, partial_barrier };
         // SAFETY: the caller's contract gives the group its thread count and its memory.
         unsafe { execution::run_together::<F::Real, F, F::Value>(regs, group, task) }
     }

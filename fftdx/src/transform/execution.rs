@@ -15,12 +15,16 @@ pub trait Execution: sealed::Sealed + 'static {
     #[doc(hidden)]
     const BLOCK: Option<[usize; 2]>;
     #[doc(hidden)]
+    const SPLIT: bool = false;
+    #[doc(hidden)]
     type Architecture: Architecture;
 }
 
 pub const fn request<T: Precision, X: Execution>(size: usize) -> Request {
     match X::BLOCK {
-        Some([elements, ffts]) => Request::block::<T, X::Architecture>(size, elements, ffts),
+        Some([elements, ffts]) => {
+            Request { split: X::SPLIT, ..Request::block::<T, X::Architecture>(size, elements, ffts) }
+        }
         None => Request::thread::<T>(size),
     }
 }
@@ -40,11 +44,41 @@ impl Execution for Thread {
 ///
 /// Each thread holds `ELEMENTS_PER_THREAD` points of that complex FFT, and a block computes `FFTS_PER_BLOCK` of them.
 /// [`AUTO`] picks a fast value, which may change between releases. The plan fits the shared memory of architecture `A`.
+/// Points pass through it [`ByValues`] or [`ByParts`].
 #[derive(Debug)]
-pub struct Block<const ELEMENTS_PER_THREAD: usize = AUTO, const FFTS_PER_BLOCK: usize = AUTO, A = Sm90>(PhantomData<A>);
+pub struct Block<const ELEMENTS_PER_THREAD: usize = AUTO, const FFTS_PER_BLOCK: usize = AUTO, A = Sm90, E = ByValues>(
+    PhantomData<(A, E)>,
+);
 
-impl<const ELEMENTS: usize, const FFTS: usize, A> sealed::Sealed for Block<ELEMENTS, FFTS, A> {}
-impl<const ELEMENTS: usize, const FFTS: usize, A: Architecture> Execution for Block<ELEMENTS, FFTS, A> {
+impl<const ELEMENTS: usize, const FFTS: usize, A, E> sealed::Sealed for Block<ELEMENTS, FFTS, A, E> {}
+impl<const ELEMENTS: usize, const FFTS: usize, A: Architecture, E: Exchange> Execution for Block<ELEMENTS, FFTS, A, E> {
     const BLOCK: Option<[usize; 2]> = Some([ELEMENTS, FFTS]);
+    const SPLIT: bool = E::SPLIT;
     type Architecture = A;
+}
+
+/// [`ByValues`] or [`ByParts`].
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a way to exchange points: use `ByValues` or `ByParts`")]
+pub trait Exchange: sealed::Sealed + 'static {
+    #[doc(hidden)]
+    const SPLIT: bool;
+}
+
+/// Threads exchange whole complex values, if the architecture has room for that.
+#[derive(Debug)]
+pub enum ByValues {}
+
+/// Real and imaginary parts take turns in half the shared memory, for three barriers an exchange instead of one. A DCT,
+/// a DST and a full spectrum need their usual amount all the same.
+#[derive(Debug)]
+pub enum ByParts {}
+
+impl sealed::Sealed for ByValues {}
+impl Exchange for ByValues {
+    const SPLIT: bool = false;
+}
+
+impl sealed::Sealed for ByParts {}
+impl Exchange for ByParts {
+    const SPLIT: bool = true;
 }

@@ -18,7 +18,7 @@ mod trigonometric;
 
 pub use convolution::{Causal, Circular, Convolution, Convolve, Gain, Linear, Mode, RealConvolution};
 pub use direction::{Direction, Forward, Inverse};
-pub use execution::{Block, Execution, Thread};
+pub use execution::{Block, ByParts, ByValues, Exchange, Execution, Thread};
 pub use fft::Fft;
 pub use operation::Operation;
 pub use padded::{ALL, Padded};

@@ -71,7 +71,7 @@ pub unsafe fn view<'a, F: Transform, S: BlockShape, P: Point<F::Real>>(
     let slots = const { S::SHAPE.slots };
     assert!(slot < slots, "there is no signal {slot} in a block of {slots}");
     // SAFETY: the slot exists, and the check found its scratch large enough and aligned.
-    unsafe { Shared::at(cx.lane, cx.scratch(slot), len) }
+    unsafe { Shared::at(cx.lane, cx.scratch_of(slot), len) }
 }
 
 /// # Safety
@@ -79,7 +79,7 @@ pub unsafe fn view<'a, F: Transform, S: BlockShape, P: Point<F::Real>>(
 #[inline(always)]
 #[track_caller]
 pub unsafe fn execute<F: Transform, S: BlockShape>(cx: Context<S>) {
-    let (lane, start, mut regs) = (cx.lane.at_caller(), cx.scratch(cx.slot()), Registers::<F>::default());
+    let (lane, start, mut regs) = (cx.lane.at_caller(), cx.scratch_of(cx.slot()), Registers::<F>::default());
     let [from, to] = const { [side::<F>(true).register_parts, side::<F>(false).register_parts] };
     let address = |point: usize, parts: usize| start + (point * parts * size_of::<F::Real>()) as u32;
     // SAFETY: the caller's contract leaves room for the points of either side.
