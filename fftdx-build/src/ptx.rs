@@ -56,7 +56,8 @@ mod tests {
 
     #[test]
     fn raises_the_target_for_bf16() {
-        let entry = ".visible .entry ours()\n{\n// fftdx block_x=1 block_y=1 block_z=1 min_blocks_per_sm=1\nneg.bf16x2 a, b;\n}\n";
+        let entry = ".visible .entry ours()\n{\n\
+            // fftdx block_x=1 block_y=1 block_z=1 min_blocks_per_sm=1\nneg.bf16x2 a, b;\n}\n";
         assert!(finish(&format!("{HEADER}{entry}")).unwrap().contains(".target sm_80\n"));
     }
 

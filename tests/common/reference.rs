@@ -31,7 +31,7 @@ pub fn gain(bin: usize) -> Complex<f64> {
 }
 
 impl Definition {
-    /// The relative error of some rows of output. Short rows are the start of a longer one, and in the input zeros follow.
+    /// The relative error of some rows of output. A short row is the start of a whole one, padded with zeros.
     pub fn check<T: Float>(&self, input: &[Row], output: &[impl Point<T>]) -> Result<f64, Error> {
         let wanted = output.len() / input.len();
         let expected = |method| Row::from_iter(input.iter().flat_map(|row| self.apply(row, method)[..wanted].to_vec()));

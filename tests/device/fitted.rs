@@ -75,7 +75,11 @@ pub fn reuses_the_scratch(cx: Context<WithScratch<Halved, 8192>>, rows: &mut Row
 macro_rules! by_parts {
     ($($name:ident $size:literal),*) => {$(
         #[kernel]
-        pub fn $name(cx: Context<Fft<$size, Forward, f32, Block<0, 0, Sm90, ByParts>>>, input: &Rows<$size>, output: &mut Rows<$size>) {
+        pub fn $name(
+            cx: Context<Fft<$size, Forward, f32, Block<0, 0, Sm90, ByParts>>>,
+            input: &Rows<$size>,
+            output: &mut Rows<$size>,
+        ) {
             fftdx_kernels::generic::transform(cx, input, output);
         }
     )*};

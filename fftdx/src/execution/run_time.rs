@@ -25,6 +25,8 @@ pub struct RunTimeTransform<T> {
     turns: [Vec<Complex<T>>; 2],
 }
 
+type Visitor<'a, T> = dyn FnMut(usize, &mut Complex<T>) + 'a;
+
 fn filled<V: Clone + Default>(len: usize, fill: impl FnOnce(&mut [V])) -> Vec<V> {
     let mut table = vec![V::default(); len];
     if len > 0 {
@@ -72,7 +74,7 @@ impl<T: Precision> RunTimeTransform<T> {
 
     /// What each thread of that block calls, with its own registers. A real value is a register's real part.
     /// A convolution calls the last argument with each bin.
-    pub fn executor(&self) -> impl Fn(Lane, &mut [Complex<T>], &mut dyn FnMut(usize, &mut Complex<T>)) {
+    pub fn executor(&self) -> impl Fn(Lane, &mut [Complex<T>], &mut Visitor<T>) {
         let twiddles = self.twiddles.each_ref().map(Vec::as_slice);
         let tables = Tables { twiddles, filter: &self.filter, chirp: &self.chirp, powers: &self.powers };
         let schedule = Schedule::new(self.recipe.plan, &self.butterflies, &self.steps, tables);

@@ -95,13 +95,13 @@ impl<'a, S: BlockShape> Context<'a, S> {
         self.lane.at_caller().sync_warp();
     }
 
-    /// All the block's scratch, as an array for the kernel's own use between transforms. Each transform overwrites it, so
-    /// call [`sync_block`](Self::sync_block) between one and any use of this, in either order.
+    /// All the block's scratch, as an array for the kernel's own use between transforms. Each transform overwrites it,
+    /// so call [`sync_block`](Self::sync_block) between one and any use of this, in either order.
     ///
     /// [`WithScratch`](crate::WithScratch) makes sure of its size.
     #[inline(always)]
     pub fn scratch<T: Element>(self) -> Shared<'a, T> {
-        const { assert!(size_of::<T>() >= 4, "the scratch holds elements of at least 4 bytes: use a `#[shared]` array") };
+        const { assert!(size_of::<T>() >= 4, "scratch elements have at least 4 bytes: use a `#[shared]` array") };
         // SAFETY: the scratch starts the block's shared memory, which is aligned for any element.
         unsafe { Shared::at(self.lane, self.lane.shared_start(), const { S::SHAPE.scratch_bytes / size_of::<T>() }) }
     }

@@ -40,7 +40,8 @@ impl<S: BlockShape, Outer: BlockShape> BlockShape for Inner<S, Outer> {
 }
 
 impl<'a, S: BlockShape, const X: usize, const Y: usize, const Z: usize> Context<'a, Inside<S, X, Y, Z>> {
-    /// The context of `S`, if this thread is one of its threads. Its [`sync_block`](Self::sync_block) waits only for those.
+    /// The context of `S`, if this thread is one of its threads. Its [`sync_block`](Self::sync_block)
+    /// waits only for those.
     #[inline(always)]
     pub fn inner(self) -> Option<Context<'a, impl BlockShape>> {
         // SAFETY: the block has the dimensions of the inner shape, and its shared memory.

@@ -54,7 +54,8 @@ impl Refusal {
             Self::Type { number } => append!(start => "there is no DCT or DST of type " {number} ": use 1 to 4"),
             Self::ShortCosine => append!(start => "a DCT of type 1 has at least 2 points, not " {1} ": use type 2"),
             Self::Inputs { inputs, most } => append!(start =>
-                "there is room for 1 to " {most} " inputs or taps, not " {inputs} ": use that many, or a longer transform"
+                "there is room for 1 to " {most} " inputs or taps, not " {inputs}
+                ": use that many, or a longer transform"
             ),
             Self::Outputs { outputs, most } => append!(start =>
                 "there are 1 to " {most} " outputs to keep, not " {outputs} ": use that many, or a longer transform"

@@ -63,8 +63,8 @@ pub trait Operation: BlockShape + Sealed {
     /// is past the end gets the first twice.
     ///
     /// A row has [`INPUT_LEN`](Self::INPUT_LEN) elements, in any [`Stored`] type. Complex points may also lie in a row
-    /// of twice as many real numbers, and the samples of a [`RealFft`](crate::RealFft) at the start of a row that has room for its
-    /// bins, so that it can work in place.
+    /// of twice as many real numbers, and the samples of a [`RealFft`](crate::RealFft) at the start of a row that
+    /// has room for its bins, so that it can work in place.
     #[inline(always)]
     fn load<S: BlockShape, U: Stored<Self::Scalar>, const N: usize>(
         input: &Batch<U, N>,

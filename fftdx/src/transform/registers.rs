@@ -108,7 +108,8 @@ pub const fn check_sides_agree<F: Operation>() {
     }
     if F::INPUT_LEN != F::OUTPUT_LEN {
         refuse!(
-            "this takes " {F::INPUT_LEN} " points and gives " {F::OUTPUT_LEN} ": use `for_each_input` or `for_each_output`"
+            "this takes " {F::INPUT_LEN} " points and gives " {F::OUTPUT_LEN}
+            ": use `for_each_input` or `for_each_output`"
         )
     }
 }

@@ -34,10 +34,10 @@ pub struct Convolution<M, T, X>(PhantomData<(M, T, X)>);
 /// }
 ///
 /// #[kernel]
-/// fn apply(cx: Context<Fir>, input: &Batch<f32, 50>, fir: &Array<Gain<Fir>, { Fir::BINS }>, out: &mut Batch<f32, 60>) {
-///     let mut regs = Fir::load(input, cx);
+/// fn apply(cx: Context<Fir>, x: &Batch<f32, 50>, fir: &Array<Gain<Fir>, { Fir::BINS }>, y: &mut Batch<f32, 60>) {
+///     let mut regs = Fir::load(x, cx);
 ///     Fir::convolve(&mut regs, fir, 0, cx);
-///     Fir::store(&regs, out, cx);
+///     Fir::store(&regs, y, cx);
 /// }
 /// ```
 pub struct RealConvolution<M, T, X>(PhantomData<(M, T, X)>);
@@ -118,7 +118,7 @@ pub trait Convolve: Operation {
         unsafe { filter::apply::<Self, S, E>(regs.values_mut(), filters, which, cx, true) }
     }
 
-    /// Transforms `regs`, lets `visit` change the spectrum, and transforms back. If it changes nothing, neither does this.
+    /// Transforms `regs`, lets `visit` change the spectrum, and transforms back, to the same scale.
     ///
     /// Each of the [`BINS`](Self::BINS) is visited once with its index, by any thread and in any order. The spectrum is
     /// unscaled, or in `Pair<f16>` divided by a power of two near `√SIZE`.
