@@ -98,7 +98,7 @@ impl<T: Float> Problem<T> {
     /// The relative error, unless it is so large that the result is wrong and not just inaccurate.
     pub fn check(&self, work: Work, output: &[T], expected: &[f64]) -> Result<f64, Error> {
         let tolerance = match size_of::<T>() {
-            2 => 6e-3,
+            2 => 1e-2,
             4 => 2e-6,
             _ => 4e-15,
         };

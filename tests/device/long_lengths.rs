@@ -34,6 +34,8 @@ macro_rules! long_lengths {
         $each!(b1859 1859 f64 Inverse Block, b1921 1921 f32 Forward Block, b2008 2008 f64 Forward Block);
         $each!(b2022 2022 f32 Inverse Block, b2193 2193 f64 Inverse Block, b2255 2255 f32 Forward Block);
         $each!(b2321 2321 f64 Forward Block, b2372 2372 f32 Inverse Block);
+        // The planner's longest search, and a table longer than the transform.
+        $each!(b32760 32760 f32 Forward Block);
     };
 }
 long_lengths!(one_kernel_each);

@@ -139,3 +139,18 @@ unsafe fn read<V: Copy>(entry: *const V, keeps: bool) -> V {
     // SAFETY: the caller's contract.
     unsafe { if keeps { device::read_table_once(entry) } else { device::read_table(entry) } }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{AUTO, Kind, Request};
+
+    /// That is as much as `const_slice!` can hold for the longest.
+    #[test]
+    fn a_table_is_at_most_half_as_long_again_as_its_chain() {
+        let plan = |size| Kind::Complex.plan(Request::block::<f32, crate::Sm90>(size, AUTO, AUTO)).ok();
+        for plan in (24_576..=32_768).filter_map(plan) {
+            assert!(2 * table_len(&plan.chains[0]) <= 3 * plan.size, "{plan}");
+        }
+    }
+}

@@ -14,6 +14,12 @@ const ALWAYS_DIRECT_FACTOR: usize = 13;
 const BLUESTEIN_LENGTHS: usize = 4;
 /// The multiplications that the compiler may spend on a convolution's filter, in a few seconds.
 const MAX_FILTER_WORK: usize = 180_000;
+/// The compiler stops a constant after two million calls and loop iterations. A search that has taken about this many
+/// settles for its best so far, which only lengths with very many divisors come to.
+const MAX_STEPS: usize = 1_000_000;
+/// Those of looking at one radix, and of costing a pass with it.
+const STEPS_PER_RADIX: usize = 2;
+const STEPS_PER_PASS: usize = 30;
 
 #[derive(Clone, Copy)]
 pub struct Choice {
@@ -37,6 +43,7 @@ pub const fn cheapest(request: &Request) -> Option<Choice> {
         fixed: 0,
         radices: [Radix::new(1); _],
         radix_count: 0,
+        steps: 0,
     };
     search.try_length(Route::Direct, size);
     if size <= MAX_ARBITRARY_SIZE && greatest_factor(size) > ALWAYS_DIRECT_FACTOR {
@@ -70,6 +77,7 @@ struct Search<'a> {
     /// Those that divide the chain's length, largest first.
     radices: [Radix; MAX_ELEMENTS],
     radix_count: usize,
+    steps: usize,
 }
 
 impl Search<'_> {
@@ -133,6 +141,10 @@ impl Search<'_> {
         if radices.count + 2 > MAX_PASSES || self.total(so_far + least) >= self.best.cost {
             return;
         }
+        if self.steps > MAX_STEPS && self.best.cost < usize::MAX {
+            return;
+        }
+        self.steps += self.radix_count * STEPS_PER_RADIX;
         const_for!(index in 0..self.radix_count => {
             let radix = self.radices[index].radix;
             let last = radix == rest;
@@ -140,6 +152,7 @@ impl Search<'_> {
                 && (index >= largest || last)
                 && let Some(work) = setting.pass(&self.radices[index], !first, first || last)
             {
+                self.steps += STEPS_PER_PASS;
                 let unnatural = !setting.is_natural(radix);
                 let enters = first && unnatural && !matches!(self.route, Route::Rader);
                 let exits = last && unnatural && matches!(self.route, Route::Direct) && !self.request.returns;
