@@ -51,7 +51,7 @@ pub fn multiply<T: Precision>(a: Complex<T>, b: Complex<T>) -> Complex<T> {
 /// `value` for both signals of a [`Pair`], such as a gain that they share. In other precisions it is `value` itself.
 #[inline(always)]
 pub fn splat<T: Precision>(value: Complex<T::Scalar>) -> Complex<T> {
-    Complex { re: T::join([value.re; 2]), im: T::join([value.im; 2]) }
+    Complex { re: T::join([value.re, value.re]), im: T::join([value.im, value.im]) }
 }
 
 /// Constants to be rounded to a precision and kept in global memory.
@@ -106,7 +106,7 @@ macro_rules! single_signal {
 
             #[inline(always)]
             fn split(self) -> [Self; 2] {
-                [self; 2]
+                [self, self]
             }
         }
     };

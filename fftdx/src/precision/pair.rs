@@ -75,6 +75,12 @@ macro_rules! pair_of {
         }
 
         impl Pair<$half> {
+            /// Not `[value; 2]`, which is a loop: LLVM takes seconds over the thousands that a transform would have.
+            #[inline(always)]
+            fn twice(value: $half) -> Self {
+                Self::join([value, value])
+            }
+
             /// For what the GPU has no packed instruction for.
             #[inline(always)]
             fn in_f32(self, other: Self, operation: fn(f32, f32) -> f32) -> Self {
@@ -86,8 +92,8 @@ macro_rules! pair_of {
         // Before sm_90, the fused instruction is the only one for `bf16`. It is as fast as the others.
         operators!($half:
             Add add AddAssign add_assign |a, b| b.fma(Self::one(), a);
-            Sub sub SubAssign sub_assign |a, b| b.fma(Self::join([<$half>::NEG_ONE; 2]), a);
-            Mul mul MulAssign mul_assign |a, b| a.fma(b, Self::join([<$half>::NEG_ZERO; 2]));
+            Sub sub SubAssign sub_assign |a, b| b.fma(Self::twice(<$half>::NEG_ONE), a);
+            Mul mul MulAssign mul_assign |a, b| a.fma(b, Self::twice(<$half>::NEG_ZERO));
             Div div DivAssign div_assign |a, b| a.in_f32(b, Div::div);
             Rem rem RemAssign rem_assign |a, b| a.in_f32(b, Rem::rem);
         );
@@ -104,7 +110,7 @@ macro_rules! pair_of {
         impl Number for Pair<$half> {
             #[inline(always)]
             fn from_f64(value: f64) -> Self {
-                Self::join([Number::from_f64(value); 2])
+                Self::twice(Number::from_f64(value))
             }
         }
 
@@ -154,7 +160,7 @@ macro_rules! pair_of {
         impl One for Pair<$half> {
             #[inline(always)]
             fn one() -> Self {
-                Self::join([<$half>::ONE; 2])
+                Self::twice(<$half>::ONE)
             }
         }
 

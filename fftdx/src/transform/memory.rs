@@ -81,7 +81,7 @@ unsafe fn load_rows<F: Operation, U: Element, P: Point<F::Scalar>, const N: usiz
     convert: &mut impl FnMut(U) -> P,
 ) {
     each_point!(register, point in [F::RECIPE.input.spread] of thread => {
-        let mut signals = [Complex { re: F::Scalar::default(), im: F::Scalar::default() }; 2];
+        let mut signals = [Complex::default(), Complex::default()];
         unroll!(signal < [F::Real::SIGNALS] => {
             // SAFETY: the caller's contract.
             signals[signal] = unsafe {
