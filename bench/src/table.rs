@@ -5,9 +5,14 @@ use crate::results::{Comparisons, Row, SHORTEST_IN_MEAN};
 use std::collections::BTreeMap;
 
 pub fn markdown(comparisons: &Comparisons) -> String {
-    let has_real = comparisons.keys().any(|key| key.0.is_real());
-    let works = &Work::ALL[..if has_real { 5 } else { 3 }];
-    works.iter().map(|work| times(comparisons, *work)).collect::<String>() + &errors(comparisons)
+    let has_rows = |work: &Work| comparisons.keys().any(|key| key.1 == *work && is_searched(key.0, *work));
+    Work::ALL.into_iter().filter(has_rows).map(|work| times(comparisons, work)).collect::<String>()
+        + &errors(comparisons)
+}
+
+/// Only a workload that all our configurations run has a best one to compare.
+fn is_searched(format: Format, work: Work) -> bool {
+    format.our_works(false).any(|searched| searched == work)
 }
 
 fn times(comparisons: &Comparisons, work: Work) -> String {
@@ -17,9 +22,8 @@ fn times(comparisons: &Comparisons, work: Work) -> String {
     };
     let mut text = format!("### `{}`\n\n", work.name());
     text += &header(&["size", "copy", "cuFFT", "cuFFTDx", "fftdx", "plain `Block`", "speed-up"]);
-    let is_searched = |format: Format| format.our_works(false).any(|searched| searched == work);
     let mut speed_ups = BTreeMap::<_, Vec<f64>>::new();
-    for ((format, _, size), best) in comparisons.iter().filter(|(key, _)| key.1 == work && is_searched(key.0)) {
+    for ((format, _, size), best) in comparisons.iter().filter(|(key, _)| key.1 == work && is_searched(key.0, work)) {
         let rows = [&best.copy, &best.cufft, &best.cufftdx, &best.fftdx, &best.plain_block];
         let cells = rows.map(|row| row.as_ref().map_or(String::new(), time)).join(" | ");
         let speed_up = best.speed_up().map_or(String::new(), |ratio| format!("{ratio:.3}"));

@@ -5,7 +5,7 @@ use fftdx::{Complex, Float, Forward, Inverse, Point};
 use fftdx_host::{Error, validate};
 use std::f64::consts::{SQRT_2, TAU};
 
-type Row = Vec<Complex<f64>>;
+pub type Row = Vec<Complex<f64>>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Definition {

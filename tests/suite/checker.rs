@@ -1,7 +1,7 @@
 //! The one check of a transform: seeded input, poisoned output, a batch that does not fill its last block, and a NaN in
 //! its first row that must reach no other.
 
-use crate::reference::{Definition, tolerance};
+use crate::reference::{Definition, Row, tolerance};
 use fftdx::internal::{Bins, Kind};
 use fftdx::{Direction, Float, Kernel, Point, layout, prelude::*};
 use fftdx_host::{BankConflict, Buffer, Device, Error, Ptx, Report, validate};
@@ -48,6 +48,12 @@ pub fn assert_is_spectrum_of_tone(spectrum: &[Complex<f32>], k: usize) {
     validate::check(spectrum, &expected, tolerance::<f32>(Kind::Complex, spectrum.len())).unwrap();
 }
 
+/// The block barriers in a kernel's PTX.
+pub fn block_barriers(ptx: Ptx, kernel: &str) -> usize {
+    let entry = ptx.as_str().split(".entry ").find(|entry| entry.starts_with(&format!("{kernel}("))).unwrap();
+    entry.matches("barrier.sync").count()
+}
+
 /// Checks a kernel that computes `F` on rows stored in `T`. Returns its error and its bank conflicts.
 pub fn any<K, F: Defined, T: Float, P: Point<T>, Q: Point<T>, const A: usize, const B: usize>(
     device: &Device,
@@ -90,7 +96,6 @@ where
     rows(device, [N; 2], K::SHAPE.items_per_block(), &launch, &check).1
 }
 
-pub type Row = Vec<Complex<f64>>;
 type Launch<'a, P, Q> = dyn Fn(&Device, usize, &Buffer<P>, &mut Buffer<Q>) -> Report + 'a;
 type Check<'a, Q> = dyn Fn(&[Row], &[Q]) -> Result<f64, Error> + 'a;
 

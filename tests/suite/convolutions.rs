@@ -1,8 +1,8 @@
 //! Convolutions against the direct sum, and padded transforms.
 
-use crate::checker::{self, Row};
+use crate::checker;
 use crate::device::convolutions as kernels;
-use crate::reference::tolerance;
+use crate::reference::{Row, tolerance};
 use fftdx::internal::Kind;
 use fftdx::{Float, Kernel, Padded, Point, prelude::*};
 use fftdx_host::{Buffer, Device, Ptx, include_ptx, validate};

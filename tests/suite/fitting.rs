@@ -17,9 +17,8 @@ on_both!(a_transform_runs_in_a_larger_block_or_one_of_another_shape, |device| {
 
 #[test]
 fn a_transform_within_warps_has_no_block_barrier() {
-    let entry = |kernel: &str| PTX.as_str().split(".entry ").find(|entry| entry.starts_with(kernel)).unwrap();
     let barriers =
-        ["warps_in_a_larger_block(", "block_in_a_larger_block("].map(|name| entry(name).contains("barrier.sync"));
+        ["warps_in_a_larger_block", "block_in_a_larger_block"].map(|name| checker::block_barriers(PTX, name) > 0);
     assert_eq!(barriers, [false, true]);
 }
 

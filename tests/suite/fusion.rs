@@ -1,6 +1,6 @@
 //! FFTs beside the user's own code.
 
-use crate::checker::{assert_is_spectrum_of_tone, tone};
+use crate::checker::{assert_is_spectrum_of_tone, block_barriers, tone};
 use crate::device::fused;
 use fftdx::{Complex, Forward, Inverse};
 use fftdx_host::{Ptx, include_ptx, validate};
@@ -52,9 +52,5 @@ on_both!(a_barrier_between_two_guards_is_one_barrier, |device| {
 
 #[test]
 fn no_barrier_is_copied_into_branches() {
-    let barriers = |kernel: &str| {
-        let entry = PTX.as_str().split(".entry ").find(|entry| entry.starts_with(kernel)).unwrap();
-        entry.matches("barrier.sync").count()
-    };
-    assert_eq!((barriers("guarded("), barriers("in_place(")), (1, 3));
+    assert_eq!((block_barriers(PTX, "guarded"), block_barriers(PTX, "in_place")), (1, 3));
 }

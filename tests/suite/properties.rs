@@ -1,11 +1,10 @@
 //! Identities that need no reference, and thread transforms as ordinary CPU code.
 
 use crate::checker::tone;
+use crate::reference::Row;
 use fftdx::norm::{self, Ortho};
 use fftdx::{Float, Kernel, Point, layout::Full, prelude::*};
 use fftdx_host::{Device, Ptx, validate};
-
-type Row = Vec<Complex<f64>>;
 
 /// Rounds `row` to the kernel's input, and widens its output.
 fn run<K, T: Float, P: Point<T>, Q: Point<T>, const N: usize>(row: &[Complex<f64>]) -> Row
