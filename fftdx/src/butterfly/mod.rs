@@ -34,3 +34,12 @@ fn sum_and_difference<T: Precision>(a: Complex<T>, w: Complex<T>, b: Complex<T>)
     let (sum, two) = (add_product(a, w, b), T::from_f64(2.0));
     (sum, Complex { re: two.fma(a.re, -sum.re), im: two.fma(a.im, -sum.im) })
 }
+
+/// `a ± c * b`.
+#[inline(always)]
+fn scaled_sum_and_difference<T: Precision>(a: Complex<T>, c: T, b: Complex<T>) -> (Complex<T>, Complex<T>) {
+    (
+        Complex { re: b.re.fma(c, a.re), im: b.im.fma(c, a.im) },
+        Complex { re: b.re.fma(-c, a.re), im: b.im.fma(-c, a.im) },
+    )
+}

@@ -3,8 +3,11 @@
 //! A root `c·(1 + it)` is applied as `1 + it`, and `c` is carried along until the next sum absorbs it. Powers of two
 //! use the conjugate-pair split radix, coprime factors the prime-factor algorithm, other prime powers Cooley-Tukey, and
 //! primes the direct sum over symmetric pairs.
+//!
+//! A gain for the whole transform costs one product: input 0 is multiplied by it, and every other input takes it from
+//! the step that adds it to something made from input 0.
 
-use super::{Outputs, Slots, Values, sum_and_difference, times_minus_i};
+use super::{Outputs, Slots, Values, scaled_sum_and_difference, sum_and_difference, times_minus_i};
 use crate::constant::{const_for, is_power_of_two};
 use crate::factors::least_factor;
 use crate::plan::MAX_ELEMENTS;
@@ -28,24 +31,34 @@ pub struct Step {
     factor: f64,
     /// It is `a ± b` in place, and the first to touch input `b`. It can then apply that input's twiddle too.
     absorbs: bool,
+    /// `a` has the gain, and `b` does not yet.
+    gains: bool,
 }
 
 impl Step {
-    pub const IDLE: Self =
-        Self { a: 0, b: 0, sum: DISCARD, difference: DISCARD, turned: false, factor: 0.0, absorbs: false };
+    pub const IDLE: Self = Self {
+        a: 0,
+        b: 0,
+        sum: DISCARD,
+        difference: DISCARD,
+        turned: false,
+        factor: 0.0,
+        absorbs: false,
+        gains: false,
+    };
 
     /// Leaves out the arithmetic on slots that are known to be `zero`, and keeps those flags up to date.
     #[inline(always)]
-    pub fn apply_sparse<T: Precision>(&self, slots: &mut Slots<T>, zero: &mut Zeros) {
+    pub fn apply_sparse<T: Precision>(&self, slots: &mut Slots<T>, zero: &mut Zeros, gain: f64) {
         let [a, b, sum, difference] = [self.a as usize, self.b as usize, self.sum as usize, self.difference as usize];
         if zero[b] {
             (slots[sum], slots[difference]) = (slots[a], slots[a]);
         } else if zero[a] {
             let term = if self.turned { times_minus_i(slots[b]) } else { slots[b] };
-            let term = if self.factor == 1.0 { term } else { term * T::from_f64(self.factor) };
+            let term = if self.factor(gain) == 1.0 { term } else { term * T::from_f64(self.factor(gain)) };
             (slots[sum], slots[difference]) = (term, -term);
         } else {
-            self.apply(slots);
+            self.apply(slots, gain);
         }
         (zero[sum], zero[difference]) = (zero[a] && zero[b], zero[a] && zero[b]);
     }
@@ -57,16 +70,21 @@ impl Step {
         if self.absorbs {
             (slots[a], slots[b]) = sum_and_difference(slots[a], twiddles[b - 1], slots[b]);
         } else {
-            self.apply(slots);
+            self.apply(slots, 1.0);
         }
     }
 
     #[inline(always)]
-    pub fn apply<T: Precision>(&self, slots: &mut Slots<T>) {
-        let (a, b, factor) = (slots[self.a as usize], slots[self.b as usize], T::from_f64(self.factor));
+    pub fn apply<T: Precision>(&self, slots: &mut Slots<T>, gain: f64) {
+        let (a, b) = (slots[self.a as usize], slots[self.b as usize]);
         let b = if self.turned { times_minus_i(b) } else { b };
-        slots[self.sum as usize] = Complex { re: b.re.fma(factor, a.re), im: b.im.fma(factor, a.im) };
-        slots[self.difference as usize] = Complex { re: b.re.fma(-factor, a.re), im: b.im.fma(-factor, a.im) };
+        (slots[self.sum as usize], slots[self.difference as usize]) =
+            scaled_sum_and_difference(a, T::from_f64(self.factor(gain)), b);
+    }
+
+    #[inline(always)]
+    fn factor(&self, gain: f64) -> f64 {
+        if self.gains { self.factor * gain } else { self.factor }
     }
 }
 
@@ -82,11 +100,12 @@ pub const fn absorbed_points(steps: &[Step]) -> u64 {
 pub const fn derive(radix: usize, steps: &mut [Step]) -> (usize, Outputs) {
     let mut writer = Writer { steps, len: 0, free: [0; _], free_count: MAX_ELEMENTS, touched: [false; _] };
     const_for!(i in 0..MAX_ELEMENTS => writer.free[i] = (MAX_ELEMENTS + i) as u8);
-    let (mut terms, mut outputs) = ([Term { slot: 0, scale: 1.0, turned: false }; _], [0; _]);
+    let (mut terms, mut outputs) = ([Term { slot: 0, scale: 1.0, turned: false, gained: false }; _], [0; _]);
+    terms[0].gained = true;
     const_for!(j in 0..radix => terms[j].slot = j as u8);
     writer.transform(radix, &mut terms);
     const_for!(q in 0..radix => {
-        assert!(terms[q].scale == 1.0 && !terms[q].turned);
+        assert!(terms[q].scale == 1.0 && !terms[q].turned && terms[q].gained);
         outputs[q] = terms[q].slot;
     });
     (writer.len, outputs)
@@ -98,6 +117,8 @@ struct Term {
     slot: u8,
     scale: f64,
     turned: bool,
+    /// Whether input 0 is part of it.
+    gained: bool,
 }
 
 type Terms = [Term; MAX_ELEMENTS];
@@ -131,9 +152,10 @@ impl Writer<'_> {
     const fn combine(&mut self, a: Term, b: Term, sum: u8, difference: u8) -> (Term, Term) {
         if self.len < self.steps.len() {
             let factor = b.scale / a.scale * if a.turned && !b.turned { -1.0 } else { 1.0 };
-            let (turned, a, b) = (a.turned != b.turned, a.slot, b.slot);
+            assert!(a.gained || !b.gained);
+            let (turned, gains, a, b) = (a.turned != b.turned, a.gained != b.gained, a.slot, b.slot);
             let absorbs = difference == b && b > 0 && !self.touched[b as usize] && !turned && factor == 1.0;
-            self.steps[self.len] = Step { a, b, sum, difference, turned, factor, absorbs };
+            self.steps[self.len] = Step { a, b, sum, difference, turned, factor, absorbs, gains };
             (self.touched[a as usize], self.touched[b as usize], self.touched[sum as usize]) = (true, true, true);
         }
         self.len += 1;

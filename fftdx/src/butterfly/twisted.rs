@@ -3,10 +3,13 @@
 //! The outputs are a polynomial's values at `radix` points. Each level halves the polynomial modulo `z^h ∓ c`, at six
 //! fused multiply-adds a pair. Sibling halves' constants differ by a factor of -i, so `radix / 2` twiddles serve,
 //! half as many as multiplying first would load. Going depth first keeps few of them alive.
+//!
+//! The register file delivers two operands a cycle, not three, so what limits these steps is how many operands each
+//! shares with its neighbour. A twiddle kept as `c·(1 + it)` makes the sum and the difference share all three.
 
-use super::{Outputs, Slots, Values, add_product, sum_and_difference, times_minus_i};
+use super::{Outputs, Slots, Values, add_product, scaled_sum_and_difference, sum_and_difference, times_minus_i};
 use crate::constant::{const_for, log2};
-use crate::plan::MAX_ELEMENTS;
+use crate::plan::{Form, MAX_ELEMENTS};
 use crate::{Precision, roots::root};
 use num_complex::Complex;
 
@@ -22,6 +25,27 @@ pub struct Twiddle {
     pub factor: Complex<f64>,
 }
 
+impl Twiddle {
+    /// That of level 0 passes through -i, which has no tangent.
+    const fn has_tangent(&self) -> bool {
+        self.level > 0
+    }
+
+    /// Whether it always lies nearer to -i than to 1.
+    const fn is_steep(&self) -> bool {
+        4 * self.residue >= 1 << self.level
+    }
+
+    /// What a table holds for `root`: itself, or `c` and `t`, of the root times i if it is steep.
+    pub const fn entry(&self, root: Complex<f64>, form: Form) -> Complex<f64> {
+        match (form, self.is_steep()) {
+            (Form::Tangent, false) if self.has_tangent() => Complex { re: root.re, im: root.im / root.re },
+            (Form::Tangent, true) => Complex { re: -root.im, im: -root.re / root.im },
+            _ => root,
+        }
+    }
+}
+
 /// `x[a], x[b] = x[a] ± twiddles[twiddle] * x[b]`, with the twiddle times -i if `turned`.
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -29,6 +53,8 @@ pub struct Step {
     b: u8,
     twiddle: u8,
     turned: bool,
+    has_tangent: bool,
+    steep: bool,
 }
 
 pub struct Program {
@@ -57,7 +83,7 @@ impl Program {
 
     const fn new(radix: usize) -> Self {
         let whole = Twiddle { level: 0, residue: 0, factor: root(0, 1) };
-        let steps = [Step { a: 0, b: 0, twiddle: 0, turned: false }; _];
+        let steps = [Step { a: 0, b: 0, twiddle: 0, turned: false, has_tangent: false, steep: false }; _];
         let mut program = Self { len: 0, steps, outputs: [0; _], twiddles: [whole; _], twiddle_count: 1 };
         if radix > 1 {
             program.halve(0, radix / 2, 0, false);
@@ -67,8 +93,10 @@ impl Program {
 
     /// Splits the `2 * half` slots from `first` on, and then each of their halves.
     const fn halve(&mut self, first: usize, half: usize, twiddle: usize, turned: bool) {
+        let (has_tangent, steep) = (self.twiddles[twiddle].has_tangent(), self.twiddles[twiddle].is_steep());
         const_for!(a in first..first + half => {
-            self.steps[self.len] = Step { a: a as u8, b: (a + half) as u8, twiddle: twiddle as u8, turned };
+            let (a, b, twiddle) = (a as u8, (a + half) as u8, twiddle as u8);
+            self.steps[self.len] = Step { a, b, twiddle, turned, has_tangent, steep };
             self.len += 1;
         });
         let Twiddle { level, residue, .. } = self.twiddles[twiddle];
@@ -86,12 +114,17 @@ impl Program {
 }
 
 impl Step {
-    /// `accurate` spends two more instructions, so that the difference does not inherit the sum's rounding.
     #[inline(always)]
-    pub fn apply<T: Precision>(&self, slots: &mut Slots<T>, twiddles: &Values<T>, accurate: bool) {
+    pub fn apply<T: Precision>(&self, slots: &mut Slots<T>, twiddles: &Values<T>, form: Form) {
         let (a, b, w) = (slots[self.a as usize], slots[self.b as usize], twiddles[self.twiddle as usize]);
-        let w = if self.turned { times_minus_i(w) } else { w };
-        (slots[self.a as usize], slots[self.b as usize]) =
-            if accurate { (add_product(a, w, b), add_product(a, -w, b)) } else { sum_and_difference(a, w, b) };
+        let b = if self.turned { times_minus_i(b) } else { b };
+        (slots[self.a as usize], slots[self.b as usize]) = match form {
+            Form::Tangent if self.has_tangent => {
+                let (b, Complex { re: c, im: t }) = (if self.steep { times_minus_i(b) } else { b }, w);
+                scaled_sum_and_difference(a, c, Complex { re: (-t).fma(b.im, b.re), im: t.fma(b.re, b.im) })
+            }
+            Form::Separate => (add_product(a, w, b), add_product(a, -w, b)),
+            _ => sum_and_difference(a, w, b),
+        };
     }
 }

@@ -28,12 +28,12 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
     schedule: &Schedule<T>,
     values: &mut Values<T>,
     group: Group,
-    scaling: u32,
+    call: Call,
 ) {
     // SAFETY: the caller's contract.
     unsafe {
         times_chirp::<T, K>(schedule, values, group.thread);
-        passes::chain::<T, K, 0>(schedule, values, group, Call::dense(scaling));
+        passes::chain::<T, K, 0>(schedule, values, group, Call { padded: true, ..call });
         spectrum::filter::<T, K>(schedule, values, group.thread);
         swap_parts(values);
         passes::chain::<T, K, 1>(schedule, values, group, Call::dense(1));

@@ -11,10 +11,10 @@ use num_complex::Complex;
 
 #[cfg_attr(target_os = "cuda", inline(always))]
 pub fn transform<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &mut Held<T>, team: &impl Team<T>) {
-    let (inverse, scaling) = known!(job: J => (job.recipe.inverse, job.recipe.scaling));
+    let (inverse, scaling, gain) = known!(job: J => (job.recipe.inverse, job.recipe.scaling, job.recipe.core_gain()));
     let mut values = const { [Complex::ZERO; _] };
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => values[i] = swapped_if(inverse, held[i]));
-    team.transform(&mut values, Call { scaling, padded: true });
+    team.transform(&mut values, Call { scaling, padded: true, gain });
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => held[i] = swapped_if(inverse, values[i]));
 }
 

@@ -54,9 +54,9 @@ fn convolve<T: Precision, J: Known<Job<'static, T>>>(
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => {
         values[i] = if odd_real { held[i].re.into() } else { held[i] };
     });
-    team.transform(&mut values, Call { scaling, padded: true });
+    team.transform(&mut values, Call { scaling, padded: true, gain: 1.0 });
 
-    if known!(job: J => job.recipe.real_size > job.recipe.plan.size) {
+    if known!(job: J => job.recipe.has_pairs()) {
         visit_pairs::<T, J>(job, &mut values, team, &mut visit);
     } else {
         each_register!(i, bin in [job: J => &job.recipe.order] of thread as u32 => {
@@ -74,7 +74,8 @@ fn convolve<T: Precision, J: Known<Job<'static, T>>>(
 
     let mut back = const { [Complex::ZERO; _] };
     unroll!(i < [job: J => job.recipe.order.registers()] => back[i] = swapped_if(true, values[i]));
-    team.transform_back(&mut back, Call::dense(scaling));
+    let gain = if finish == Finish::Scaled { known!(job: J => job.recipe.core_gain()) } else { 1.0 };
+    team.transform_back(&mut back, Call { gain, ..Call::dense(scaling) });
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => {
         held[i] = if odd_real { back[i].im.into() } else { swapped_if(true, back[i]) };
     });

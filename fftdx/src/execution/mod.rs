@@ -45,7 +45,7 @@ pub struct Job<'a, T> {
 
 /// What is done to the points between entering and leaving.
 pub trait Task<T: Precision> {
-    /// Returns whether the recipe's last factor is still to be applied.
+    /// Returns whether the recipe's last factor is wanted.
     fn perform<J: Known<Job<'static, T>>>(self, job: &Job<T>, held: &mut Held<T>, team: &mut impl Team<T>) -> bool;
 }
 
@@ -110,7 +110,7 @@ fn run<T: Precision, J: Known<Job<'static, T>>, V: Point<T>>(
     });
     let scales = task.perform::<J>(job, &mut held, team);
     unroll!(i < [job: J => job.recipe.output.spread.registers()] => {
-        if known!(job: J => job.recipe.scales[1] != 1.0) && scales {
+        if known!(job: J => job.recipe.scales[1] != job.recipe.core_gain()) && scales {
             held[i] *= T::from_f64(last_factor);
         }
         regs[i] = V::from_complex(held[i]);

@@ -8,18 +8,20 @@ use crate::device::{known, unroll};
 use crate::plan::Twiddling;
 use crate::{Complex, Precision, multiply};
 
-/// What differs between two runs of the same passes. Both are constants once inlined.
+/// What differs between two runs of the same passes. All are constants once inlined.
 #[derive(Clone, Copy)]
 pub struct Call {
     /// Only a precision that scales early heeds it.
     pub scaling: u32,
     /// Whether the zeros that the plan expects in its input are there.
     pub padded: bool,
+    /// What the first pass multiplies by, almost for free.
+    pub gain: f64,
 }
 
 impl Call {
     pub const fn dense(scaling: u32) -> Self {
-        Self { scaling, padded: false }
+        Self { scaling, padded: false, gain: 1.0 }
     }
 }
 
@@ -145,7 +147,11 @@ fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
             slots[j] *= T::from_f64(factor);
         });
     }
-    let plain = known!(stage: S => stage.plain);
+    let (plain, gain) =
+        (known!(stage: S => stage.plain), if known!(stage: S => stage.pass.receives) { 1.0 } else { call.gain });
+    if gain != 1.0 {
+        slots[0] *= T::from_f64(gain);
+    }
     if known!(stage: S => matches!(stage.pass.twiddling, Twiddling::Before)) {
         unroll!(j < [stage: S => stage.pass.radix - 1] => if known!(stage: S => stage.absorbed) >> (j + 1) & 1 == 0 {
             slots[j + 1] = multiply(slots[j + 1], twiddles[j]);
@@ -154,12 +160,13 @@ fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
     } else if known!(stage: S => stage.pass.nonzero_registers < stage.pass.registers()) && call.padded {
         let (pass, mut zero) = (known!(stage: S => &stage.pass), [false; _]);
         unroll!(j < [stage: S => stage.pass.radix] => zero[j] = pass.register(j, round) >= pass.nonzero_registers);
-        unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply_sparse(slots, &mut zero));
+        unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply_sparse(slots, &mut zero, gain));
     } else {
-        unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply(slots));
+        unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply(slots, gain));
     }
-    let accurate = known!(stage: S => matches!(stage.pass.twiddling, Twiddling::Merged { accurate: true, .. }));
-    unroll!(step < [stage: S => stage.twisted.len] => {
-        known!(stage: S => &stage.twisted.steps)[step].apply(slots, twiddles, accurate);
-    });
+    if let Twiddling::Merged { form, .. } = known!(stage: S => stage.pass.twiddling) {
+        unroll!(step < [stage: S => stage.twisted.len] => {
+            known!(stage: S => &stage.twisted.steps)[step].apply(slots, twiddles, form);
+        });
+    }
 }

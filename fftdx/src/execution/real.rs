@@ -18,7 +18,7 @@ use num_complex::Complex;
 
 /// Each pair has a lower point `k`, below half of `M`.
 const fn pairs(recipe: &Recipe) -> Spread {
-    recipe.plan.spread().of(if recipe.real_size > recipe.plan.size { recipe.plan.size.div_ceil(2) } else { 0 })
+    recipe.plan.spread().of(if recipe.has_pairs() { recipe.plan.size.div_ceil(2) } else { 0 })
 }
 
 pub const fn weights_len(recipe: &Recipe) -> usize {

@@ -130,7 +130,7 @@ impl<T: Precision, K: Known<Schedule<'static, T>>> Team<T> for Sharing<'_, T, K>
             } else if known!(schedule: K => matches!(schedule.plan.route, Route::Rader)) {
                 rader::transform::<T, K>(schedule, values, group);
             } else {
-                bluestein::transform::<T, K>(schedule, values, group, call.scaling);
+                bluestein::transform::<T, K>(schedule, values, group, call);
             }
         }
     }

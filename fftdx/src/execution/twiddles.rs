@@ -57,15 +57,16 @@ pub const fn fill(chain: &Chain, table: &mut [Complex<f64>]) {
     const_for!(index in 0..chain.radices.count => {
         let (Pass { radix, done, twiddling, .. }, section) = (chain.pass(index), Section::of(chain, index));
         const_for!(i in 0..section.stored => {
-            // The twiddle of `k` is root `k * power + offset` of `order`.
-            let (power, offset, order) = if matches!(twiddling, Twiddling::Before) {
-                (i + 1, 0, done * radix)
-            } else {
-                let Twiddle { level, residue, .. } = Program::of(radix).twiddles[i];
-                (1, done * residue, done << (level + 1))
-            };
             let first = section.start + i / section.width * done * section.width + i % section.width;
-            const_for!(k in 0..done => table[first + k * section.width] = root(k * power + offset, order));
+            if let Twiddling::Merged { form, .. } = twiddling {
+                let twiddle = Program::of(radix).twiddles[i];
+                let (offset, order) = (done * twiddle.residue, done << (twiddle.level + 1));
+                const_for!(k in 0..done => {
+                    table[first + k * section.width] = twiddle.entry(root(k + offset, order), form);
+                });
+            } else {
+                const_for!(k in 0..done => table[first + k * section.width] = root(k * (i + 1), done * radix));
+            }
         });
     });
 }

@@ -63,8 +63,19 @@ pub enum Twiddling {
     /// Into the butterfly. Only `stored` of its twiddles are loaded, and the rest computed from them.
     Merged {
         stored: usize,
-        accurate: bool,
+        form: Form,
     },
+}
+
+/// How a merged twiddle makes `a ± w·b`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// Six instructions: the difference is `2a - sum`.
+    Reflected,
+    /// Eight, so that the difference does not inherit the sum's rounding.
+    Separate,
+    /// Six that read fewer registers, from a cosine and a tangent. Values on the way may be `done` times as large.
+    Tangent,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -171,7 +182,7 @@ impl Chain {
         } else if is_power_of_two(radix) {
             let derived = done * radix / 2 * value_bytes >= defaults::DERIVE_TWIDDLES_FROM_BYTES;
             let stored = if derived { log2(radix) } else { radix / 2 };
-            Twiddling::Merged { stored, accurate: size <= defaults::accurate_up_to(value_bytes) }
+            Twiddling::Merged { stored, form: defaults::form(size, value_bytes, derived) }
         } else {
             Twiddling::Before
         };

@@ -2,7 +2,7 @@
 //! `conv` workloads.
 
 use super::search::Choice;
-use super::{AUTO, Chain, Radices, Request, Route};
+use super::{AUTO, Chain, Form, Radices, Request, Route};
 use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
 use crate::constant::{const_for, is_power_of_two, log2, max, min};
 use crate::factors::next_fast_len;
@@ -38,9 +38,14 @@ pub const fn keeps_twiddles(chain: &Chain, ffts: usize) -> bool {
     registers_keeping_twiddles(chain) <= min(available, affordable)
 }
 
-/// Up to this size the faster butterfly would be less accurate than a plain FFT.
-pub const fn accurate_up_to(value_bytes: usize) -> usize {
-    if value_bytes == 16 { 64 } else { 16 }
+/// Short transforms would be less accurate than a plain FFT in the faster forms. A `derived` twiddle has no tangent
+/// without a division, and half precision no range to spare.
+pub const fn form(size: usize, value_bytes: usize, derived: bool) -> Form {
+    match (size, value_bytes) {
+        (..=16, _) | (..=64, 16) => Form::Separate,
+        (_, 8 | 16) if !derived => Form::Tangent,
+        _ => Form::Reflected,
+    }
 }
 
 /// None of these has a bank conflict. Fewer elements would, and more would leave loads less well coalesced or fewer

@@ -14,7 +14,7 @@ mod spread;
 #[cfg(test)]
 mod tests;
 
-pub use chain::{Chain, Pass, Radices, Twiddling};
+pub use chain::{Chain, Form, Pass, Radices, Twiddling};
 pub use layout::Place;
 pub use recipe::{Bins, Kind, Recipe, Side};
 pub use refusal::Refusal;
@@ -191,6 +191,10 @@ impl Plan {
         } else {
             back.radices = radices.reversed();
             back.layout = Layout::new(&back.radices, threads, value_bytes, split, budget);
+        }
+
+        if matches!(route, Route::Bluestein) {
+            there.nonzero_registers = size.div_ceil(threads);
         }
 
         let mut exchange_bytes = if radices.count > 1 { max(layout.bytes, back.layout.bytes) } else { 0 };

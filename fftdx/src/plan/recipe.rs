@@ -229,6 +229,21 @@ impl Recipe {
         self.scales[0] * scaling::early_factor(scaling, self.plan.chains[0].size)
     }
 
+    /// The last factor, if the core's first pass can take it. Rader's first bin bypasses that pass.
+    pub const fn core_gain(&self) -> f64 {
+        if self.plan.scales_early || matches!(self.plan.route, Route::Rader) { 1.0 } else { self.scales[1] }
+    }
+
+    /// Whether a real FFT's samples go through the core in pairs.
+    pub const fn has_pairs(&self) -> bool {
+        self.real_size > self.plan.size
+    }
+
+    /// The real numbers of the longer side.
+    pub const fn numbers(&self) -> usize {
+        max(self.input.numbers(), self.output.numbers())
+    }
+
     pub const fn registers(&self) -> usize {
         max(self.input.spread.registers(), self.output.spread.registers())
     }
@@ -240,14 +255,13 @@ impl Recipe {
 
     /// Whether a real FFT computes the weights of its pairs from one a thread, and does not load them all.
     pub const fn derives_weights(&self) -> bool {
-        self.real_size > self.plan.size
-            && self.plan.size / 2 * self.plan.value_bytes >= defaults::DERIVE_WEIGHTS_FROM_BYTES
+        self.has_pairs() && self.plan.size / 2 * self.plan.value_bytes >= defaults::DERIVE_WEIGHTS_FROM_BYTES
     }
 
     /// The shared memory that one transform needs if its whole signal lives there.
     pub const fn resident_bytes(&self) -> usize {
         let Plan { value_bytes, exchange_bytes, threads_per_fft, .. } = self.plan;
-        let signal_bytes = max(self.input.numbers(), self.output.numbers()) * value_bytes / 2;
+        let signal_bytes = self.numbers() * value_bytes / 2;
         layout::spacing(max(signal_bytes, exchange_bytes), threads_per_fft, value_bytes)
     }
 }

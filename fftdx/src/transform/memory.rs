@@ -4,7 +4,6 @@
 
 use super::registers::side;
 use super::{Operation, Registers, context};
-use crate::constant::max;
 use crate::device::unroll;
 use crate::execution::Prescribed;
 use crate::message::refuse;
@@ -16,7 +15,7 @@ const CACHE_LINE_BYTES: usize = 128;
 /// A row holds one side of the transform exactly, or is long enough for either, as an in-place real FFT needs.
 #[track_caller]
 pub const fn check_row<F: Operation, S: BlockShape, P: Point<F::Scalar>, const INPUT: bool>(len: usize) {
-    let (side, in_place) = (side::<F>(INPUT), max(F::CHECKED.input.numbers(), F::CHECKED.output.numbers()));
+    let (side, in_place) = (side::<F>(INPUT), F::CHECKED.numbers());
     if P::PARTS > side.register_parts || !side.numbers().is_multiple_of(P::PARTS) {
         refuse!("this transform moves real numbers one at a time, but the batch is complex: declare it with real ones")
     }
