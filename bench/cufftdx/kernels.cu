@@ -67,18 +67,21 @@ template <class Held, class InMemory, unsigned length> struct Side {
 using Samples = Side<Point, Stored, LENGTH>;
 #elif FOLDED
 using Samples = Side<Point, Stored, LENGTH / 2>;
+using FirstHalf = Side<Point, Stored, LENGTH / 4>;
 #else
 using Samples = Side<Real, Real, LENGTH>;
+using FirstHalf = Side<Real, Real, LENGTH / 2>;
 #endif
 using Bins = Side<Point, Stored, IS_REAL ? LENGTH / 2 + 1 : LENGTH>;
 // What one repeat hands to the next. A real signal's spectrum is packed into as many values as its samples.
 using Carried = Side<Point, Stored, IS_REAL ? LENGTH / 2 : LENGTH>;
 constexpr unsigned NYQUIST = LENGTH / 2 / STRIDE;
 
-#define KERNEL(name, From, To, ...) \
+#define KERNEL(name, From, To, ...) KERNEL_FROM(, name, From, To, __VA_ARGS__)
+#define KERNEL_FROM(start, name, From, To, ...) \
     extern "C" __launch_bounds__(THREADS * SLOTS) __global__ \
     void name(const void* input, void* output, const Stored* operand, unsigned repeats) { \
-        Point x[STORAGE]; \
+        Point x[STORAGE] start; \
         From::load(x, input); \
         __VA_ARGS__; \
         To::store(x, output); \
@@ -107,11 +110,18 @@ KERNEL(repeated_inverse, Samples, Samples, REPEAT(
     inverse_fft(x, shared)))
 #endif
 
-KERNEL(conv, Samples, Samples,
+__device__ __forceinline__ void convolve(Point* x, const Stored* gains) {
     forward_fft(x, shared);
     Bins::each(x, [&](Point& z, unsigned at) {
         Point h;
-        read(h, operand + at, 0);
+        read(h, gains + at, 0);
         z = {fma(-z.im, h.im, z.re * h.re), fma(z.im, h.re, z.re * h.im)};
     });
-    inverse_fft(x, shared))
+    inverse_fft(x, shared);
+}
+
+KERNEL(conv, Samples, Samples, convolve(x, operand))
+
+#if IS_REAL
+KERNEL_FROM({}, padded, FirstHalf, FirstHalf, convolve(x, operand))
+#endif

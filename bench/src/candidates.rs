@@ -8,8 +8,10 @@ use fftdx::{AUTO, Architecture, Pair, Sm75, Sm80, Sm86, Sm90, f16};
 /// from those with the fewest passes, which are the fastest in registers.
 const CHEAPEST_PLANS: usize = 3;
 
-/// The first is plain `Block`'s.
-pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
+/// From here on, a cluster may beat one block.
+const CLUSTER_FROM_BYTES: usize = 256 << 10;
+
+pub fn request(format: Format, size: usize, sm: u32) -> Request {
     let max_shared_bytes = match sm {
         75 => Sm75::MAX_SHARED_BYTES,
         80 => Sm80::MAX_SHARED_BYTES,
@@ -21,13 +23,61 @@ pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
         Format::F32 | Format::F32Real => Request::block::<f32, Sm90>,
         Format::F64 | Format::F64Real => Request::block::<f64, Sm90>,
     };
-    let kind = if format.is_real() { Kind::Real(Bins::Natural) } else { Kind::Complex };
-    let plan = |held, ffts| kind.plan(Request { sm: sm as usize, max_shared_bytes, ..request(size, held, ffts) }).ok();
+    Request { sm: sm as usize, max_shared_bytes, ..request(size, AUTO, AUTO) }
+}
 
-    let Some(plain) = plan(AUTO, AUTO) else { return Vec::new() };
+pub fn kind(format: Format) -> Kind {
+    if format.is_real() { Kind::Real(Bins::Natural) } else { Kind::Complex }
+}
+
+/// That of plain `Block`, or past its limit that of plain `Cluster`.
+pub fn plain(format: Format, size: usize, sm: u32) -> Option<Plan> {
+    let cluster = (size > format.longest_in_a_block()).then_some(AUTO);
+    kind(format).plan(Request { cluster, ..request(format, size, sm) }).ok()
+}
+
+/// Elements per thread, by FFTs per block or by the blocks of a cluster.
+pub fn name(plan: &Plan) -> String {
+    match plan.deal().blocks {
+        1 => format!("{}x{}", plan.elements_per_thread, plan.ffts_per_block),
+        blocks => format!("{}c{blocks}", plan.elements_per_thread),
+    }
+}
+
+/// The first is the [`plain`] one.
+pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
+    let mut plans = Vec::from_iter(plain(format, size, sm));
+    for candidate in in_a_block(format, size, sm).into_iter().chain(in_a_cluster(format, size, sm)) {
+        if !plans.iter().any(|old| name(old) == name(&candidate)) {
+            plans.push(candidate);
+        }
+    }
+    plans
+}
+
+fn in_a_cluster(format: Format, size: usize, sm: u32) -> Vec<Plan> {
+    let request = request(format, size, sm);
+    let shapes = [2, 4, 8, 16].into_iter().flat_map(|blocks| [128, 256].map(|bytes| (blocks, bytes)));
+    let plan = |(blocks, bytes): (usize, usize)| {
+        kind(format).plan(Request {
+            cluster: Some(blocks),
+            elements_per_thread: bytes / request.value_bytes,
+            ..request
+        })
+    };
+    shapes.filter(|_| size * request.value_bytes >= CLUSTER_FROM_BYTES).flat_map(plan).collect()
+}
+
+fn in_a_block(format: Format, size: usize, sm: u32) -> Vec<Plan> {
+    let request = request(format, size, sm);
+    let plan = |elements_per_thread, ffts_per_block| {
+        kind(format).plan(Request { elements_per_thread, ffts_per_block, ..request }).ok()
+    };
+    // No table is read for this architecture, so it has the rule's choice.
+    let Ok(plain) = kind(format).plan(Request { sm: 0, ..request }) else { return Vec::new() };
     // The same range as cuFFTDx is searched over. 64 `f64` values overflow a thread's registers.
     let range = (if plain.size > 64 { 8 } else { 2 })..=512 / plain.value_bytes;
-    let mut candidates = Vec::new();
+    let mut candidates = vec![plain];
     if (size as u32).is_power_of_two() {
         let block_threads: &[usize] = if size < 64 { &[128] } else { &[64, 128, 256] };
         for held in range.filter(|held| plain.size.is_multiple_of(*held)) {
@@ -44,13 +94,7 @@ pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
         // With many threads, loads are coalesced best.
         candidates.extend(all.iter().filter(|plan| plan.elements_per_thread <= 10).min_by_key(|plan| plan.cost));
     }
-    let (mut plans, shape) = (vec![plain], |plan: &Plan| (plan.elements_per_thread, plan.ffts_per_block));
-    for candidate in candidates {
-        if !plans.iter().any(|old| shape(old) == shape(&candidate)) {
-            plans.push(candidate);
-        }
-    }
-    plans
+    candidates
 }
 
 /// The fewest FFTs that fill over nine tenths of their warps.

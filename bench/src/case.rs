@@ -40,16 +40,16 @@ impl Format {
 
     /// A complex inverse runs the same code as a forward transform, so it is not repeated too.
     pub fn works(self) -> &'static [Work] {
-        &Work::ALL[..if self.is_real() { 5 } else { 4 }]
+        &Work::ALL[..if self.is_real() { 6 } else { 4 }]
     }
 
-    /// For the same reason, it is there only to show plain `Block`'s error.
-    pub fn our_works(self, plain_block: bool) -> impl Iterator<Item = Work> {
-        self.works().iter().copied().filter(move |work| *work != Work::Inverse || plain_block || self.is_real())
+    /// The longest that one block takes, which is also cuFFTDx's limit.
+    pub fn longest_in_a_block(self) -> usize {
+        1 << [15, 14, 15, 16, 15][self as usize]
     }
 
     fn powers_of_two(self) -> impl Iterator<Item = usize> {
-        [1..=15, 1..=14, 6..=15, 6..=16, 6..=15][self as usize].clone().map(|bits| 1 << bits)
+        [1..=18, 1..=17, 6..=15, 6..=16, 6..=15][self as usize].clone().map(|bits| 1 << bits)
     }
 }
 
@@ -66,16 +66,18 @@ pub enum Work {
     Inverse,
     /// `Repeated` in the other direction.
     RepeatedInverse,
+    /// `Conv` of a signal whose second half is zeros, of whose result only the first half is kept.
+    Padded,
 }
 
 impl Work {
-    pub const ALL: [Self; 5] = [Self::Once, Self::Repeated, Self::Conv, Self::Inverse, Self::RepeatedInverse];
+    pub const ALL: [Self; 6] =
+        [Self::Once, Self::Repeated, Self::Conv, Self::Inverse, Self::RepeatedInverse, Self::Padded];
 
     pub fn name(self) -> &'static str {
-        ["once", "repeated", "conv", "inverse", "repeated_inverse"][self as usize]
+        ["once", "repeated", "conv", "inverse", "repeated_inverse", "padded"][self as usize]
     }
 
-    #[cfg(any(test, feature = "cuda"))]
     pub fn repeats(self) -> bool {
         matches!(self, Self::Repeated | Self::RepeatedInverse)
     }
@@ -83,7 +85,7 @@ impl Work {
 
 #[derive(Args)]
 pub struct Cases {
-    /// The lengths to time. By default, the powers of two that a block FFT takes.
+    /// The lengths to time. By default, the powers of two that a block or a cluster takes.
     lengths: Vec<std::num::NonZeroUsize>,
     /// The signals to time.
     #[arg(long, value_delimiter = ',', default_value = "f32,f64")]
@@ -124,8 +126,6 @@ impl Cases {
 }
 
 pub const LISTING: &str = "list.csv";
-/// The configuration that plain `Block` picks.
-pub const PLAIN_BLOCK: &str = "Block";
 
 /// One compiled configuration. Its kernel for a workload has the workload's name and then `suffix`.
 #[derive(Deserialize, Serialize)]
@@ -140,6 +140,11 @@ pub struct Compiled {
     pub pair_stride: Option<usize>,
     #[serde(default)]
     pub suffix: String,
+    #[serde(default)]
+    pub cluster_blocks: Option<u32>,
+    /// The names of its workloads, unless it has all.
+    #[serde(default)]
+    pub works: Option<String>,
 }
 
 pub fn read_csv<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {

@@ -1,14 +1,15 @@
 //! Compiles each contestant's configurations to cubins.
 
 use crate::candidates;
-use crate::case::{Case, Cases, Compiled, Format, LISTING, PLAIN_BLOCK};
+use crate::case::{Case, Cases, Compiled, Format, LISTING, Work};
 use anyhow::{Context, Result, ensure};
+use fftdx::internal::{Kind, Plan, Request};
 use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-pub fn all(cases: &Cases, cufftdx_builder: &Path) -> Result<()> {
+pub fn all(cases: &Cases, cufftdx_builder: Option<&Path>) -> Result<()> {
     let list = cases.list()?;
     let mut kernels = fftdx_build::Kernels::new().sm(cases.sm);
     for case in &list {
@@ -25,7 +26,8 @@ pub fn all(cases: &Cases, cufftdx_builder: &Path) -> Result<()> {
     kernels.build_into(&modules)?;
     list.par_iter().try_for_each(|case| {
         assemble(&modules.join(module_name(case) + ".ptx"), &case.ours.join("kernels.cubin"), cases.sm)?;
-        link_cufftdx(case, cases.sm, cufftdx_builder)
+        let builder = cufftdx_builder.filter(|_| case.size <= case.format.longest_in_a_block());
+        builder.map_or(Ok(()), |builder| link_cufftdx(case, cases.sm, builder))
     })
 }
 
@@ -40,24 +42,46 @@ fn write_listing(case: &Case, sm: u32) -> Result<String> {
     let mut source = include_str!("workloads.rs").to_owned();
     source += &format!("\nmultiplication!({}, {scalar}, {widened});\n", format.bins(size));
     let mut listing = csv::Writer::from_path(case.ours.join(LISTING))?;
-    for (index, plan) in candidates::plans(format, size, sm).iter().enumerate() {
-        let (elements, slots) = (plan.elements_per_thread, plan.ffts_per_block);
-        let (plain, suffix) = (index == 0, format!("_{elements}x{slots}"));
-        let (name, block) = if plain { (PLAIN_BLOCK, "0, 0".into()) } else { ("", format!("{elements}, {slots}")) };
-        let (kind, works) = (if format.is_real() { "RealFft" } else { "Fft" }, format.our_works(plain));
-        source += &format!(
-            "workloads!({suffix}: {kind}<{size}, Forward, {precision}, Block<{block}, fftdx::Sm{sm}>>: {});\n",
-            Vec::from_iter(works.map(|work| work.name())).join(" ")
-        );
-        listing.serialize(Compiled {
-            configuration: format!("{name} {elements}x{slots}").trim().into(),
-            file: "kernels.cubin".into(),
-            threads_per_fft: plan.threads_per_fft as u32,
-            ffts_per_block: (slots * format.signals_per_fft()) as u32,
-            shared_bytes: (plan.exchange_bytes * slots) as u32,
-            pair_stride: None,
-            suffix,
-        })?;
+    let (plans, request) = (candidates::plans(format, size, sm), candidates::request(format, size, sm));
+    ensure!(!plans.is_empty(), "there is no plan for {size} points in {} on sm_{sm}", format.name());
+    for (index, plan) in plans.iter().enumerate() {
+        let (elements, slots, blocks) = (plan.elements_per_thread, plan.ffts_per_block, plan.deal().blocks);
+        let execution = match (index, blocks) {
+            (0, 1) => format!("Block<0, 0, fftdx::Sm{sm}>"),
+            (_, 1) => format!("Block<{elements}, {slots}, fftdx::Sm{sm}>"),
+            _ => format!("Cluster<{elements}, {blocks}, fftdx::Sm{sm}>"),
+        };
+        let mut declare = |variant: &str, operation: String, plan: &Plan, works: &[Work]| {
+            let configuration = candidates::name(plan) + variant;
+            let suffix = format!("_{}", configuration.replace('/', "_"));
+            let works = Vec::from_iter(works.iter().map(|work| work.name())).join(" ");
+            let bodies = if variant == "/ortho" { "unitary" } else { &works };
+            source += &format!("workloads!({suffix}: {operation}{precision}, {execution}>: {bodies});\n");
+            listing.serialize(Compiled {
+                configuration,
+                file: "kernels.cubin".into(),
+                threads_per_fft: (plan.threads_per_fft / blocks) as u32,
+                ffts_per_block: (plan.ffts_per_block * format.signals_per_fft()) as u32,
+                shared_bytes: (plan.exchange_bytes * plan.ffts_per_block) as u32,
+                pair_stride: None,
+                suffix,
+                cluster_blocks: Some(blocks as u32),
+                works: Some(works),
+            })
+        };
+        if format.is_real() {
+            declare("", format!("RealFft<{size}, Forward, "), plan, &Work::ALL[..5])?;
+            let pinned = Request { elements_per_thread: elements, ffts_per_block: slots, ..request };
+            let Ok(plan) = &Kind::Convolution { real: true }.plan(pinned) else { continue };
+            let causal = format!("RealConvolution<Causal<{}>, ", size / 2);
+            declare("/causal", causal, plan, &[Work::Padded])?;
+        } else {
+            // A complex inverse runs the same code as a forward transform, so one is enough to show its error.
+            declare("", format!("Fft<{size}, Forward, "), plan, &Work::ALL[..if index == 0 { 4 } else { 3 }])?;
+            if format != Format::F16 && blocks == 1 {
+                declare("/ortho", format!("Fft<{size}, Forward<fftdx::norm::Ortho>, "), plan, &[Work::Repeated])?;
+            }
+        }
     }
     listing.flush()?;
     Ok(source)

@@ -32,6 +32,7 @@ impl<T: Float> Problem<T> {
         match work {
             Work::Once => [samples, bins],
             Work::Inverse => [bins, samples],
+            Work::Padded => [samples / 2; 2],
             _ => [samples; 2],
         }
     }
@@ -43,12 +44,17 @@ impl<T: Float> Problem<T> {
         }
     }
 
-    /// The gains of `conv`, or as many copies of the scale that keeps a repeated transform's values steady.
-    pub fn operand(&self, work: Work) -> Vec<Complex<T>> {
+    /// The gains of `conv`, or as many copies of the scale that keeps a repeated transform's values steady. Our
+    /// convolution type divides by the length, so `ours` are that much larger there.
+    pub fn operand(&self, work: Work, ours: bool) -> Vec<Complex<T>> {
         let energy_gain = match (work, self.format.is_real()) {
             (Work::Repeated, false) => self.size,
             (Work::Repeated, true) => self.size / 2,
             (Work::RepeatedInverse, _) => 2 * self.size,
+            (Work::Padded, _) if ours => {
+                let enlarged = |part: T| T::from_f64(part.into() * self.size as f64);
+                return self.gains.iter().map(|gain| Complex::new(enlarged(gain.re), enlarged(gain.im))).collect();
+            }
             _ => return self.gains.clone(),
         };
         vec![Complex::new(T::from_f64(1.0 / (energy_gain as f64).sqrt()), T::default()); self.gains.len()]
@@ -57,7 +63,7 @@ impl<T: Float> Problem<T> {
     /// A register that holds a bin in one repeat holds two samples in the next: those `pair_stride` apart.
     pub fn expected(&self, work: Work, input: &[T], pair_stride: usize) -> Vec<f64> {
         let mut numbers: Vec<f64> = input.iter().map(|number| (*number).into()).collect();
-        let (operand, size) = (validate::widen(&self.operand(work)), self.size);
+        let (operand, size) = (validate::widen(&self.operand(work, false)), self.size);
         let scaled = |numbers: Vec<f64>, factor: f64| Vec::from_iter(numbers.iter().map(|number| number * factor));
         let sample_of =
             |at: usize| at / 2 / pair_stride * 2 * pair_stride + at / 2 % pair_stride + at % 2 * pair_stride;
@@ -68,6 +74,11 @@ impl<T: Float> Problem<T> {
                 let products =
                     self.forward(&numbers).into_iter().zip(operand.iter().cycle()).map(|(bin, gain)| bin * gain);
                 self.inverse(&products.collect::<Values>())
+            }
+            Work::Padded => {
+                let padded = input.chunks(size / 2).flat_map(|row| [row, &vec![T::default(); size / 2]].concat());
+                let whole = self.expected(Work::Conv, &Vec::from_iter(padded), pair_stride);
+                whole.chunks(size).flat_map(|row| &row[..size / 2]).copied().collect()
             }
             Work::Repeated if !self.format.is_real() => {
                 let drift = (operand[0].re * (size as f64).sqrt()).powi(REPEATS as i32 - 1);

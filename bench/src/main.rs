@@ -1,8 +1,9 @@
-//! Times fftdx beside cuFFTDx, cuFFT and a copy. `./x bench` runs the three steps in turn.
+//! Times fftdx beside cuFFTDx, cuFFT and a copy. `./x bench` and `./x tune` run its steps in turn.
 
 mod candidates;
 mod case;
 mod compile;
+mod examples;
 #[cfg(any(test, feature = "cuda"))]
 mod expected;
 #[cfg(feature = "cuda")]
@@ -10,6 +11,7 @@ mod measure;
 mod plot;
 mod results;
 mod table;
+mod tuning;
 #[cfg(test)]
 mod workloads;
 
@@ -25,9 +27,9 @@ enum Step {
     Build {
         #[command(flatten)]
         cases: Cases,
-        /// The program made from cufftdx/build.cpp.
+        /// The program made from cufftdx/build.cpp. Without it, only fftdx is compiled.
         #[arg(long)]
-        cufftdx_builder: PathBuf,
+        cufftdx_builder: Option<PathBuf>,
     },
     /// Times and checks the compiled kernels, and writes the results as CSV. It needs no compiler.
     #[cfg(feature = "cuda")]
@@ -36,20 +38,46 @@ enum Step {
         cases: Cases,
         #[arg(long)]
         csv: PathBuf,
+        /// Times only fftdx.
+        #[arg(long)]
+        alone: bool,
     },
     /// Prints each contestant's best as Markdown tables, and plots them.
-    Report { csv: PathBuf, svg: PathBuf },
+    Report {
+        csv: PathBuf,
+        svg: PathBuf,
+        /// The GPU's compute capability times ten.
+        #[arg(long, default_value_t = 90)]
+        sm: u32,
+        /// The `f32` instructions that it can issue in a second, which is half its advertised FLOPS.
+        #[arg(long, default_value_t = 33.5e12)]
+        peak: f64,
+    },
+    /// Prints fftdx's best configuration for each length in the results.
+    Choose {
+        csv: Vec<PathBuf>,
+        /// Also puts them in the table that plain `Block` reads on sm_90.
+        #[arg(long)]
+        table: bool,
+    },
+    /// Compiles the kernels that examples.py times.
+    Examples { folder: PathBuf },
 }
 
 fn main() -> Result<()> {
     match Step::parse() {
-        Step::Build { cases, cufftdx_builder } => compile::all(&cases, &cufftdx_builder),
+        Step::Build { cases, cufftdx_builder } => compile::all(&cases, cufftdx_builder.as_deref()),
         #[cfg(feature = "cuda")]
-        Step::Run { cases, csv } => measure::all(&cases, &csv),
-        Step::Report { csv, svg } => {
-            let comparisons = results::compare(&case::read_csv(&csv)?);
-            print!("{}", table::markdown(&comparisons));
+        Step::Run { cases, csv, alone } => measure::all(&cases, &csv, !alone),
+        Step::Report { csv, svg, sm, peak } => {
+            let comparisons = results::compare(&case::read_csv(&csv)?, sm);
+            print!("{}", table::markdown(&comparisons, peak));
             plot::draw(&comparisons, &svg)
         }
+        Step::Choose { csv, table } => {
+            let rows: Result<Vec<_>> = csv.iter().map(|path| case::read_csv(path)).collect();
+            tuning::report(&rows?.concat(), table)
+        }
+        Step::Examples { folder } => examples::compile(&folder),
     }
 }

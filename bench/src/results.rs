@@ -1,6 +1,7 @@
 //! The rows of the CSV, and each contestant's best among them.
 
-use crate::case::{Format, PLAIN_BLOCK, Work};
+use crate::candidates;
+use crate::case::{Format, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -27,6 +28,13 @@ pub struct Row {
     pub relative_l2_error: f64,
 }
 
+impl Row {
+    /// The configuration, without what follows it to name a variant.
+    pub fn shape(&self) -> &str {
+        self.configuration.split('/').next().unwrap_or_default()
+    }
+}
+
 /// The fastest row of each contestant, for one format, workload and length.
 #[derive(Default)]
 pub struct Comparison {
@@ -34,7 +42,8 @@ pub struct Comparison {
     pub cufft: Option<Row>,
     pub cufftdx: Option<Row>,
     pub fftdx: Option<Row>,
-    pub plain_block: Option<Row>,
+    /// Plain `Block`, or plain `Cluster` where no block holds the signal.
+    pub plain: Option<Row>,
 }
 
 pub type Comparisons = BTreeMap<(Format, Work, usize), Comparison>;
@@ -47,12 +56,19 @@ impl Comparison {
     }
 }
 
-pub fn compare(rows: &[Row]) -> Comparisons {
-    let mut comparisons = Comparisons::new();
+pub fn compare(rows: &[Row], sm: u32) -> Comparisons {
+    let (mut comparisons, mut plain_shapes) = (Comparisons::new(), BTreeMap::new());
+    let offer = |best: &mut Option<Row>, row: &Row| {
+        if best.as_ref().is_none_or(|best| row.ns_per_1024_points < best.ns_per_1024_points) {
+            *best = Some(row.clone());
+        }
+    };
     for row in rows {
         let comparison = comparisons.entry((row.format, row.work, row.n)).or_default();
-        if row.configuration.starts_with(PLAIN_BLOCK) {
-            comparison.plain_block = Some(row.clone());
+        let plain = || candidates::plain(row.format, row.n, sm).map(|plan| candidates::name(&plan));
+        let plain = plain_shapes.entry((row.format, row.n)).or_insert_with(plain);
+        if row.who == Who::Fftdx && plain.as_deref() == Some(row.shape()) {
+            offer(&mut comparison.plain, row);
         }
         let best = match row.who {
             Who::Copy => &mut comparison.copy,
@@ -60,9 +76,7 @@ pub fn compare(rows: &[Row]) -> Comparisons {
             Who::Cufftdx => &mut comparison.cufftdx,
             Who::Fftdx => &mut comparison.fftdx,
         };
-        if best.as_ref().is_none_or(|best| row.ns_per_1024_points < best.ns_per_1024_points) {
-            *best = Some(row.clone());
-        }
+        offer(best, row);
     }
     comparisons
 }
@@ -75,12 +89,12 @@ mod tests {
     fn our_best_meets_the_better_peers_best() {
         let text = "who,configuration,work,format,n,ns_per_1024_points,relative_l2_error\n\
             cufft,,once,f32,64,7,1e-7\ncufftdx,8x4/t4,once,f32,64,9,1e-7\ncufftdx,8x8/t4,once,f32,64,6,1e-7\n\
-            fftdx,Block 8x16,once,f32,64,5,1e-7\nfftdx,8x8,once,f32,64,4,1e-7\nfftdx,8x8,conv,f32,64,1,1e-7\n";
+            fftdx,8x16,once,f32,64,5,1e-7\nfftdx,8x8,once,f32,64,4,1e-7\nfftdx,8x8,conv,f32,64,1,1e-7\n";
         let rows: Vec<Row> = csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
-        let comparisons = compare(&rows);
+        let comparisons = compare(&rows, 80);
         let once = &comparisons[&(Format::F32, Work::Once, 64)];
         assert_eq!(once.speed_up(), Some(1.5));
-        assert_eq!(once.plain_block.as_ref().unwrap().ns_per_1024_points, 5.0);
+        assert_eq!(once.plain.as_ref().unwrap().ns_per_1024_points, 5.0);
         assert_eq!(comparisons[&(Format::F32, Work::Conv, 64)].speed_up(), None);
     }
 }

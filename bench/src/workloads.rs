@@ -2,6 +2,19 @@
 
 /// Declares workloads of one forward transform. All have the same parameters.
 macro_rules! workloads {
+    ($suffix:ident: $convolution:ty: padded) => {
+        mod $suffix {
+            use fftdx::prelude::*;
+
+            type F = $convolution;
+            type Samples = Batch<<F as Operation>::InputElement, { F::INPUT_LEN }>;
+            type Operand = Array<Complex<<F as Operation>::Scalar>, { F::BINS }>;
+
+            workloads!(@kernel padded $suffix: F Samples => F Samples, |regs, cx, gains, _repeats| {
+                F::filter_with(&mut regs, cx, |bin, value| *value = multiply(*value, gains.read(bin)));
+            });
+        }
+    };
     ($suffix:ident: $transform:ty: $($work:ident)*) => {
         mod $suffix {
             use fftdx::prelude::*;
@@ -9,6 +22,7 @@ macro_rules! workloads {
             type F = $transform;
             type Back = <F as Transform>::Opposite;
             type Samples = Batch<<F as Operation>::InputElement, { F::INPUT_LEN }>;
+            #[allow(dead_code, reason = "a repeated transform has no row of bins")]
             type Bins = Batch<<F as Operation>::OutputElement, { F::OUTPUT_LEN }>;
             type Operand = Array<<F as Operation>::OutputElement, { F::OUTPUT_LEN }>;
 
@@ -31,8 +45,15 @@ macro_rules! workloads {
     (inverse $suffix:ident) => {
         workloads!(@kernel inverse $suffix: Back Bins => Back Samples, |regs, cx, _a, _b| Back::execute(&mut regs, cx));
     };
-    // A real signal's spectrum becomes the next one's samples, with its Nyquist bin packed into bin 0.
     (repeated $suffix:ident) => {
+        workloads!(@repeated $suffix true);
+    };
+    // The transform's norm does the scaling.
+    (unitary $suffix:ident) => {
+        workloads!(@repeated $suffix false);
+    };
+    // A real signal's spectrum becomes the next one's samples, with its Nyquist bin packed into bin 0.
+    (@repeated $suffix:ident $scales:literal) => {
         workloads!(@kernel repeated $suffix: F Samples => Back Samples, |regs, cx, scale, repeats| {
             let scale = splat::<<F as Operation>::Real>(scale.read(0)).re;
             for _ in 0..repeats {
@@ -40,7 +61,9 @@ macro_rules! workloads {
                 if F::OUTPUT_LEN < F::SIZE && cx.thread() == 0 {
                     regs[0].im = regs[F::STORAGE_SIZE - 1].re;
                 }
-                F::for_each_input(&mut regs, cx, |_, value| *value *= scale);
+                if $scales {
+                    F::for_each_input(&mut regs, cx, |_, value| *value *= scale);
+                }
             }
         });
     };
@@ -92,6 +115,8 @@ mod tests {
     workloads!(complex: Fft<64, Forward, f64, Block>: once inverse repeated conv);
     workloads!(half: Fft<64, Forward, Pair<f16>, Block>: once inverse repeated conv);
     workloads!(real: RealFft<64, Forward, f64, Block>: once inverse repeated repeated_inverse conv);
+    workloads!(ortho: Fft<64, Forward<fftdx::norm::Ortho>, f64, Block>: unitary);
+    workloads!(causal: RealConvolution<Causal<32>, f64, Block>: padded);
     multiplication!(64, f16, f32);
 
     type Parameters<T, P, Q, const A: usize, const B: usize, const BINS: usize> =
@@ -110,7 +135,8 @@ mod tests {
         }
         let element = |parts: &[T]| P::from_complex(Complex::new(parts[0], parts[P::PARTS - 1]));
         let input = device.upload(&Vec::from_iter(numbers.chunks(P::PARTS).map(element))).unwrap();
-        let (operand, mut output) = (device.upload(&problem.operand(work)).unwrap(), device.allocate(3 * B).unwrap());
+        let (operand, mut output) =
+            (device.upload(&problem.operand(work, true)).unwrap(), device.allocate(3 * B).unwrap());
         let repeats = crate::expected::REPEATS as u32;
         device.load::<K>(Ptx::NONE).unwrap().launch(3, (&input, &mut output, &operand, repeats)).unwrap();
         let parts = |value: Q| [value.to_complex().re, value.to_complex().im].into_iter().take(Q::PARTS);
@@ -129,5 +155,7 @@ mod tests {
         check_each!(half F16: once Once, inverse Inverse, repeated Repeated, conv Conv);
         check_each!(real F64Real: once Once, inverse Inverse, repeated Repeated, conv Conv);
         check_each!(real F64Real: repeated_inverse RepeatedInverse);
+        check_each!(ortho F64: repeated Repeated);
+        check_each!(causal F64Real: padded Padded);
     }
 }

@@ -27,7 +27,7 @@ class Kernel:
         if not all(buffer.is_cuda and buffer.is_contiguous() for buffer in buffers):
             raise ValueError("every buffer must be a contiguous tensor on the GPU")
         words = tuple(numpy.uint64(word) for buffer in buffers for word in (buffer.data_ptr(), buffer.numel()))
-        grid = (-(-batch // self.shape["items_per_block"]),)
+        grid = (-(-batch // self.shape["items_per_block"]) * self.shape["cluster_blocks"],)
         block = (self.shape["block_x"], self.shape["block_y"], self.shape["block_z"])
         with cupy.cuda.Stream.from_external(torch.cuda.current_stream()):
             self.function(grid, block, words, shared_mem=self.shape["shared_bytes"])

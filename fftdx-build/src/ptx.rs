@@ -1,6 +1,8 @@
-//! Adds to the PTX what neither Rust compiler can say: launch bounds, the shared-memory array, and what `bf16` needs.
+//! Adds to the PTX what neither Rust compiler can say: launch bounds, the shared-memory array, and the target that
+//! `bf16` or a cluster needs.
 
 const ENTRY: &str = ".visible .entry ";
+const TARGET: &str = ".target sm_";
 /// Starts the comment in which a kernel states its launch shape.
 const MANIFEST: &str = "// fftdx ";
 const SHARED_ARRAY: &str = ".extern .shared .align 16 .b8 fftdx_shared[];\n\n";
@@ -19,10 +21,18 @@ pub fn finish(ptx: &str) -> Option<String> {
             None => finished += entry,
         }
     }
-    if finished.contains(".bf16") {
-        finished = finished.replacen(".target sm_75", ".target sm_80", 1);
+    for (feature, sm) in [(".bf16", 80), (".reqnctapercluster", 90)] {
+        if finished.contains(feature) {
+            finished = with_target_from(finished, sm)?;
+        }
     }
     found.then_some(finished)
+}
+
+fn with_target_from(ptx: String, least: u32) -> Option<String> {
+    let (head, rest) = ptx.split_once(TARGET)?;
+    let (number, tail) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit())?);
+    Some(format!("{head}{TARGET}{}{tail}", number.parse::<u32>().ok()?.max(least)))
 }
 
 /// Puts the directives after the parameter list, and the manifest with them, where readers of the PTX can find it.
@@ -30,7 +40,10 @@ fn with_bounds(entry: &str) -> Option<String> {
     let manifest = entry[entry.find(MANIFEST)?..].lines().next()?;
     let field = |name: &str| manifest.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
     let (x, y, z, blocks) = (field("block_x")?, field("block_y")?, field("block_z")?, field("min_blocks_per_sm")?);
-    let directives = format!("\n{manifest}\n.reqntid {x}, {y}, {z}\n.minnctapersm {blocks}");
+    let mut directives = format!("\n{manifest}\n.reqntid {x}, {y}, {z}\n.minnctapersm {blocks}");
+    if let Some(cluster) = field("cluster_blocks").filter(|blocks| *blocks != "1") {
+        directives += &format!("\n.explicitcluster\n.reqnctapercluster {cluster}, 1, 1");
+    }
     let (head, body) = entry.split_at(entry.find(')')? + 1);
     Some([head, &directives, &body.replace(manifest, "")].concat())
 }
@@ -59,6 +72,18 @@ mod tests {
         let entry = ".visible .entry ours()\n{\n\
             // fftdx block_x=1 block_y=1 block_z=1 min_blocks_per_sm=1\nneg.bf16x2 a, b;\n}\n";
         assert!(finish(&format!("{HEADER}{entry}")).unwrap().contains(".target sm_80\n"));
+    }
+
+    #[test]
+    fn gives_a_cluster_its_size_and_its_target() {
+        let entry = ".visible .entry ours()\n{\n\
+            // fftdx block_x=1 block_y=1 block_z=1 cluster_blocks=8 min_blocks_per_sm=1\n}\n";
+        for (target, raised) in [("sm_75", "sm_90"), ("sm_86", "sm_90"), ("sm_120", "sm_120")] {
+            let finished = finish(&format!("{}{entry}", HEADER.replace("sm_75", target))).unwrap();
+            assert!(
+                finished.contains(&format!(".target {raised}\n")) && finished.contains(".reqnctapercluster 8, 1, 1")
+            );
+        }
     }
 
     #[test]

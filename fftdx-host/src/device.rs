@@ -12,7 +12,7 @@ pub struct Device(pub(crate) Backend);
 #[derive(Clone, Debug)]
 pub enum Backend {
     Gpu(Gpu),
-    Emulator { max_shared_bytes: usize },
+    Emulator { sm: u32, max_shared_bytes: usize },
 }
 
 impl Device {
@@ -29,9 +29,9 @@ impl Device {
         Self::emulator_of::<Sm90>()
     }
 
-    /// The emulator, with the shared memory of architecture `A`.
+    /// The emulator, with the shared memory of architecture `A`, and clusters if that has them.
     pub fn emulator_of<A: Architecture>() -> Self {
-        Self(Backend::Emulator { max_shared_bytes: A::MAX_SHARED_BYTES })
+        Self(Backend::Emulator { sm: A::SM as u32, max_shared_bytes: A::MAX_SHARED_BYTES })
     }
 
     /// The first GPU, or the emulator if there is none. It prints which, and why, on standard error.
@@ -54,7 +54,7 @@ impl Device {
     pub fn max_shared_bytes(&self) -> usize {
         match &self.0 {
             Backend::Gpu(gpu) => gpu.max_shared_bytes(),
-            Backend::Emulator { max_shared_bytes } => *max_shared_bytes,
+            Backend::Emulator { max_shared_bytes, .. } => *max_shared_bytes,
         }
     }
 

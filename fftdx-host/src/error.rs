@@ -18,7 +18,8 @@ pub enum Error {
         .found / 1000, .found % 1000 / 10, .needed / 1000, .needed % 1000 / 10)]
     OldDriver { found: u32, needed: u32 },
     #[error(
-        "the PTX is for sm_{needed} and later, but this GPU is sm_{found}: lower `Kernels::sm` in the build script"
+        "the PTX is for sm_{needed} and later, but this GPU is sm_{found}: \
+         lower `Kernels::sm` in the build script, and keep clusters and `bf16` in files of their own"
     )]
     OldGpu { found: u32, needed: u32 },
     #[error(

@@ -11,6 +11,7 @@ use std::marker::PhantomData;
 
 /// The largest grid along x.
 const MAX_BLOCKS: usize = i32::MAX as usize;
+const FIRST_SM_WITH_CLUSTERS: u32 = 90;
 
 /// The kernel `K`, loaded on a device by [`Device::load`].
 pub struct Launcher<K> {
@@ -35,6 +36,9 @@ impl<K: Kernel> Launcher<K> {
         }
         let function = match &device.0 {
             Backend::Gpu(gpu) => Some(gpu.load(&ptx.extract::<K>()?, K::NAME, K::SHAPE)?),
+            &Backend::Emulator { sm, .. } if sm < FIRST_SM_WITH_CLUSTERS && K::SHAPE.cluster_blocks() > 1 => {
+                return Err(Error::OldGpu { found: sm, needed: FIRST_SM_WITH_CLUSTERS });
+            }
             Backend::Emulator { .. } => None,
         };
         Ok(Self { function, kernel: PhantomData })
@@ -74,14 +78,15 @@ impl<K: Kernel> Launcher<K> {
     }
 
     fn prepare(&self, batch: usize, arguments: impl Arguments<K::Parameters>) -> Result<(u32, Vec<Word>), Error> {
-        let limit = MAX_BLOCKS * K::SHAPE.items_per_block();
+        let (items, cluster) = (K::SHAPE.items_per_block(), K::SHAPE.cluster_blocks());
+        let limit = MAX_BLOCKS / cluster * items;
         if batch > limit {
             return Err(Error::BatchTooLarge { kernel: K::NAME, batch, limit });
         }
         let space = self.function.as_ref().map_or(Space::Host, gpu::Function::space);
         let mut packer = Packer { kernel: K::NAME, space, batch, words: Vec::new(), argument: 0 };
         arguments.pack(&mut packer)?;
-        Ok((batch.div_ceil(K::SHAPE.items_per_block()) as u32, packer.words))
+        Ok(((batch.div_ceil(items) * cluster) as u32, packer.words))
     }
 }
 

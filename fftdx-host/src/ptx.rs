@@ -67,8 +67,9 @@ fn manifest<K: Kernel>() -> String {
     let [x, y, z] = K::SHAPE.block_dim();
     format!(
         "// fftdx block_x={x} block_y={y} block_z={z} items_per_block={} \
-         shared_bytes={} min_blocks_per_sm={} signature={}",
+         cluster_blocks={} shared_bytes={} min_blocks_per_sm={} signature={}",
         K::SHAPE.items_per_block(),
+        K::SHAPE.cluster_blocks(),
         K::SHAPE.shared_bytes(),
         K::SHAPE.min_blocks_per_sm(),
         K::SIGNATURE,

@@ -30,18 +30,34 @@ pub fn widen<T: Float>(values: &[impl Point<T>]) -> Vec<Complex<f64>> {
 /// # Panics
 /// If `signals` is not a whole number of rows.
 pub fn reference<D: Direction, T: Float>(signals: &[impl Point<T>], size: usize) -> Vec<Complex<f64>> {
-    assert!(signals.len().is_multiple_of(size), "{} values are not rows of {size}", signals.len());
+    reference_of_arrays::<D, T>(signals, &[size])
+}
+
+/// As [`reference`](fn@reference), along every axis of arrays with these lengths, slowest first.
+///
+/// # Panics
+/// If `arrays` is not a whole number of them.
+pub fn reference_of_arrays<D: Direction, T: Float>(arrays: &[impl Point<T>], axes: &[usize]) -> Vec<Complex<f64>> {
+    let size: usize = axes.iter().product();
+    assert!(arrays.len().is_multiple_of(size), "{} values are not rows of {size}", arrays.len());
     let direction = if D::IS_INVERSE { FftDirection::Inverse } else { FftDirection::Forward };
     let scale = (size as f64).powf(-0.5 * f64::from(D::SCALING));
-    transform(widen(signals), size, direction).into_iter().map(|bin| bin * scale).collect()
+    transform(widen(arrays), axes, direction).into_iter().map(|bin| bin * scale).collect()
 }
 
 /// Not generic, so that `rustfft` is compiled once, here, and not again in each user's crate.
-fn transform(mut signals: Vec<Complex<f64>>, size: usize, direction: FftDirection) -> Vec<Complex<f64>> {
-    if !signals.is_empty() {
-        FftPlanner::new().plan_fft(size, direction).process(&mut signals);
+fn transform(mut values: Vec<Complex<f64>>, axes: &[usize], direction: FftDirection) -> Vec<Complex<f64>> {
+    if values.is_empty() {
+        return values;
     }
-    signals
+    let size: usize = axes.iter().product();
+    // Each axis in turn is the fastest, and then becomes the slowest.
+    for &length in axes.iter().rev() {
+        FftPlanner::new().plan_fft(length, direction).process(&mut values);
+        let turned = |at: usize| values[at / size * size + at % (size / length) * length + at % size / (size / length)];
+        values = (0..values.len()).map(turned).collect();
+    }
+    values
 }
 
 /// The relative L2 error `‖values - expected‖ / ‖expected‖`, if it is at most `tolerance`. A NaN never passes.
@@ -83,6 +99,15 @@ mod tests {
                 check(&bins().map(|bin| all[bin]).collect::<Vec<_>>(), &expected, 6e-16).unwrap();
             }
         }
+    }
+
+    #[test]
+    fn a_plane_wave_has_one_bin() {
+        let phase = |at: usize| (at / 20) as f64 * 2.0 / 3.0 + (at / 5 % 4) as f64 / 4.0 + (at % 5) as f64 * 3.0 / 5.0;
+        let wave = Vec::from_iter((0..60).map(|at| Complex::cis(std::f64::consts::TAU * phase(at))));
+        let mut expected = vec![Complex::ZERO; 60];
+        expected[2 * 20 + 5 + 3].re = 60.0;
+        check(&reference_of_arrays::<Forward, _>(&wave.repeat(2), &[3, 4, 5]), &expected.repeat(2), 1e-14).unwrap();
     }
 
     #[test]

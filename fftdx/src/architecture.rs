@@ -45,3 +45,12 @@ pub const MAX_BLOCKS_PER_SM: usize = 16;
 pub const BANK_ROW_BYTES: usize = 128;
 /// The register file of one SM, which a block cannot exceed.
 pub const REGISTER_FILE_BYTES: usize = 256 * 1024;
+
+/// The most blocks in a cluster. Beyond 8, a kernel must ask for them.
+pub const fn max_cluster_blocks(sm: usize) -> usize {
+    match sm {
+        ..90 => 1,
+        90 | 100 => 16,
+        _ => 8,
+    }
+}

@@ -28,7 +28,8 @@
 //!
 //! [`RealFft`], [`Dct`] and [`Dst`] have the same methods, and a [`Pair`] precision computes two `f16` or `bf16`
 //! signals at a time. [`Convolution`] and [`RealConvolution`] fuse a transform with its inverse, and [`Padded`] leaves
-//! out known zeros.
+//! out known zeros. [`Fft2`] and [`Fft3`] transform small arrays, [`Columns`] the slow axes of large ones, and a
+//! [`Cluster`] signals too long for one block.
 //!
 //! `fftdx-build` compiles kernels to PTX, and `fftdx-host` runs them on a GPU or on its emulator.
 
@@ -74,13 +75,16 @@ pub use transform::{
     ALL, Causal, Circular, Convolution, Convolve, Gain, Linear, Mode, Operation, Padded, RealConvolution,
 };
 pub use transform::{Block, ByParts, ByValues, Direction, Exchange, Execution, Forward, Inverse, Thread, layout, norm};
-pub use transform::{Dct, Dst, Fft, InShared, RealFft, Registers, Storage, Transform};
+pub use transform::{
+    Cluster, Columns, Dct, Dst, Fft, Fft2, Fft3, InShared, Line, RealFft, Registers, Storage, Transform,
+};
 
 /// What most kernels need.
 pub mod prelude {
     pub use crate::{Array, Batch, Complex, Context, Global, InShared, Shared, Threads, kernel, multiply, splat};
     pub use crate::{Block, Dct, Dst, Fft, Forward, Inverse, Operation, Pair, RealFft, Thread, Transform, bf16, f16};
     pub use crate::{Causal, Circular, Convolution, Convolve, Gain, Linear, RealConvolution};
+    pub use crate::{Cluster, Columns, Fft2, Fft3, Line};
 }
 
 /// For the other fftdx crates of the same version only. It may change in any release.
@@ -96,7 +100,7 @@ pub mod internal {
     #[cfg(feature = "run-time-plans")]
     pub use crate::execution::RunTimeTransform;
     pub use crate::kernel::{Parameter, Word, add_array, shape_of, signature};
-    pub use crate::plan::{Bins, Kind, Plan, Recipe, Request, Route, Side};
+    pub use crate::plan::{Bins, Kind, Plan, Recipe, Request, Route, Side, TUNED};
     #[cfg(feature = "rust-cuda")]
     pub use {cuda_std, fftdx_macros::export_as};
 

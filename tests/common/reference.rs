@@ -11,6 +11,8 @@ pub type Row = Vec<Complex<f64>>;
 pub struct Definition {
     pub kind: Kind,
     pub size: usize,
+    /// Those of a complex FFT but the slowest.
+    pub inner_axes: [usize; 2],
     pub inverse: bool,
     /// As `Direction::SCALING`.
     pub scaling: u32,
@@ -56,7 +58,7 @@ impl Definition {
                 kind: if real { Kind::Real(Bins::Natural) } else { Kind::Complex },
                 inverse: false,
                 scaling: 1,
-                size,
+                ..*self
             };
             let spectrum = there.apply(&input, Self::by_library).into_iter().enumerate().map(|(k, bin)| bin * gain(k));
             return Self { inverse: true, ..there }.apply(&Row::from_iter(spectrum), method);
@@ -109,9 +111,11 @@ impl Definition {
     fn by_library(&self, mut input: Row) -> Row {
         let (size, mut reals) = (self.size, Vec::from_iter(input.iter().map(|value| value.re)));
         let (mut real, mut dct) = (realfft::RealFftPlanner::new(), rustdct::DctPlanner::new());
+        let [height, width] = self.inner_axes;
+        let axes = [size / height / width, height, width];
         match (self.kind, self.variant(), self.inverse) {
-            (Kind::Complex, _, false) => return validate::reference::<Forward, _>(&input, size),
-            (Kind::Complex, _, true) => return validate::reference::<Inverse, _>(&input, size),
+            (Kind::Complex, _, false) => return validate::reference_of_arrays::<Forward, _>(&input, &axes),
+            (Kind::Complex, _, true) => return validate::reference_of_arrays::<Inverse, _>(&input, &axes),
             (_, None, false) => {
                 input.truncate(size / 2 + 1);
                 real.plan_fft_forward(size).process(&mut reals, &mut input).unwrap();
@@ -146,7 +150,10 @@ impl Definition {
         }
         let weight = |k: usize, n: usize| {
             let Some((sine, number)) = self.variant() else {
-                let root = roots[4 * k * n % order];
+                let [height, width] = self.inner_axes;
+                let along = |inner: usize, length: usize| k / inner * (n / inner) % length * (order / length);
+                let turns = along(1, width) + along(width, height) + along(width * height, size / height / width);
+                let root = roots[turns % order];
                 return if self.inverse { root } else { root.conj() };
             };
             let whole = |index: usize| 2 * (index + usize::from(sine));
@@ -180,8 +187,10 @@ pub fn every_kind() -> impl Iterator<Item = Kind> {
 
 #[test]
 fn the_libraries_agree_with_the_definitions() {
-    for (kind, inverse) in every_kind().flat_map(|kind| [(kind, false), (kind, true)]) {
-        let (definition, row) = (Definition { kind, size: 14, inverse, scaling: 1 }, validate::random::<f64>(14, 1));
+    let kinds = every_kind().map(|kind| (kind, [1, 1])).chain([(Kind::Complex, [2, 1]), (Kind::Complex, [2, 7])]);
+    for ((kind, inner_axes), inverse) in kinds.flat_map(|kind| [(kind, false), (kind, true)]) {
+        let definition = Definition { kind, size: 14, inner_axes, inverse, scaling: 1 };
+        let row = validate::random::<f64>(14, 1);
         let real_input = definition.variant().is_some() || (kind != Kind::Complex && !inverse);
         let row: Row = row.iter().map(|value| if real_input { value.re.into() } else { *value }).collect();
         let row = &row[..if kind == Kind::Real(Bins::Packed) && inverse { 7 } else { 14 }];

@@ -18,7 +18,7 @@ macro_rules! defined {
     ($($F:ty $(where $number:ident)? => $kind:expr;)*) => {$(
         impl<const N: usize, $(const $number: usize,)? D: Direction, T, X> Defined for $F {
             const DEFINITION: Definition =
-                Definition { kind: $kind, size: N, inverse: D::IS_INVERSE, scaling: D::SCALING };
+                Definition { kind: $kind, size: N, inner_axes: [1; 2], inverse: D::IS_INVERSE, scaling: D::SCALING };
         }
     )*};
 }
@@ -30,6 +30,14 @@ defined!(
     Dct<N, TYPE, D, T, X> where TYPE => Kind::Trigonometric { sine: false, number: TYPE };
     Dst<N, TYPE, D, T, X> where TYPE => Kind::Trigonometric { sine: true, number: TYPE };
 );
+
+impl<const Z: usize, const Y: usize, const X: usize, D: Direction, T, E> Defined for Fft3<Z, Y, X, D, T, E> {
+    const DEFINITION: Definition = Definition { size: Z * Y * X, inner_axes: [Y, X], ..Fft::<1, D, T, E>::DEFINITION };
+}
+
+impl<const Y: usize, const X: usize, D: Direction, T, E> Defined for Fft2<Y, X, D, T, E> {
+    const DEFINITION: Definition = Fft3::<1, Y, X, D, T, E>::DEFINITION;
+}
 
 impl<F: Defined, const INPUTS: usize, const OUTPUTS: usize> Defined for fftdx::Padded<F, INPUTS, OUTPUTS> {
     const DEFINITION: Definition = F::DEFINITION;

@@ -11,7 +11,7 @@ use std::process::Command;
 const NVVM_PTX: &str = "\
 .version 9.0\n.target sm_75\n.address_size 64\n\n\t// .globl\tfilter\n\n\
 .visible .entry filter(\n\t.param .u64 filter_param_0\n)\n{\n\t// begin inline asm\n\
-\t// fftdx block_x=64 block_y=2 block_z=1 items_per_block=2 shared_bytes=16640 min_blocks_per_sm=8 signature=1\n\
+\t// fftdx block_x=64 block_y=2 block_z=1 items_per_block=2 cluster_blocks=1 shared_bytes=16640 min_blocks_per_sm=8 signature=1\n\
 \t// end inline asm\n\tret;\n\n}\n";
 
 #[test]

@@ -23,10 +23,11 @@ pub struct Harness<T> {
     pub problem: Problem<T>,
     device: Device,
     signals: Rows<T>,
-    /// The input of an inverse.
-    spectra: Rows<T>,
+    /// The input of a real inverse.
+    spectra: Option<Rows<T>>,
     output: Buffer<T>,
-    operands: BTreeMap<Work, Buffer<Complex<T>>>,
+    /// By workload, and whether they are ours.
+    operands: BTreeMap<(Work, bool), Buffer<Complex<T>>>,
     /// The right output of the sampled rows, by workload and pair stride.
     expected: RefCell<BTreeMap<(Work, usize), Vec<f64>>>,
 }
@@ -40,28 +41,31 @@ impl<T: Float> Harness<T> {
     pub fn new(format: Format) -> Result<Self> {
         let (device, random) = (Device::gpu(0)?, validate::random_real(BUFFER_BYTES / size_of::<T>(), 1));
         let rows = || device.upload(&random).map(|on_device| Rows { on_host: random.clone(), on_device });
-        let (signals, spectra, output) = (rows()?, rows()?, device.allocate(random.len())?);
+        let (signals, spectra, output) =
+            (rows()?, format.is_real().then(rows).transpose()?, device.allocate(random.len())?);
         let (operands, expected) = <_>::default();
         Ok(Self { problem: Problem::new(format, 2), device, signals, spectra, output, operands, expected })
     }
 
     pub fn prepare(&mut self, size: usize) -> Result<()> {
-        ensure!(size <= self.output.len() / 128, "{size} points are too many to batch");
+        ensure!(size <= self.output.len() / 64, "{size} points are too many to batch");
         self.problem = Problem::new(self.problem.format, size);
-        if self.problem.format.is_real() {
-            self.spectra.on_host.copy_from_slice(&self.signals.on_host);
-            self.problem.make_spectra(&mut self.spectra.on_host);
-            self.spectra.on_device.write(0, &self.spectra.on_host)?;
+        if let Some(spectra) = &mut self.spectra {
+            spectra.on_host.copy_from_slice(&self.signals.on_host);
+            self.problem.make_spectra(&mut spectra.on_host);
+            spectra.on_device.write(0, &spectra.on_host)?;
         }
         for &work in self.problem.format.works() {
-            self.operands.insert(work, self.device.upload(&self.problem.operand(work))?);
+            for ours in [false, true] {
+                self.operands.insert((work, ours), self.device.upload(&self.problem.operand(work, ours))?);
+            }
         }
         self.expected.take();
         Ok(())
     }
 
     fn rows(&self, work: Work) -> &Rows<T> {
-        if work == Work::Inverse { &self.spectra } else { &self.signals }
+        self.spectra.as_ref().filter(|_| work == Work::Inverse).unwrap_or(&self.signals)
     }
 
     pub fn input(&self, work: Work) -> u64 {
@@ -72,14 +76,15 @@ impl<T: Float> Harness<T> {
         self.output.address()
     }
 
-    pub fn operand(&self, work: Work) -> u64 {
-        self.operands[&work].address()
+    pub fn operand(&self, work: Work, who: Who) -> u64 {
+        self.operands[&(work, who == Who::Fftdx)].address()
     }
 
     /// Whole blocks, since the peer's kernels have no bounds check.
     pub fn batch(&self, work: Work, ffts_per_block: usize) -> usize {
         let numbers = self.output.len() / if work.repeats() { 4 } else { 1 };
-        numbers / self.problem.row_lens(Work::Once)[1] / ffts_per_block * ffts_per_block
+        let row_len = self.problem.row_lens(if work == Work::Padded { work } else { Work::Once })[1];
+        numbers / row_len / ffts_per_block * ffts_per_block
     }
 
     pub fn time_copy(&self) -> Result<Row> {

@@ -3,7 +3,7 @@
 mod cufft;
 mod harness;
 
-use crate::case::{Case, Cases, Compiled, Format, LISTING, PLAIN_BLOCK, Work, read_csv};
+use crate::case::{Case, Cases, Compiled, Format, LISTING, Work, read_csv};
 use crate::expected::REPEATS;
 use crate::results::{Row, Who};
 use anyhow::{Context, Result, ensure};
@@ -15,7 +15,7 @@ use harness::Harness;
 use std::path::Path;
 
 /// A contestant with a wrong result gets no row, and fails the run at its end.
-pub fn all(cases: &Cases, csv: &Path) -> Result<()> {
+pub fn all(cases: &Cases, csv: &Path, with_peers: bool) -> Result<()> {
     let _context = cust::quick_init()?;
     eprintln!("timing on {}", cust::device::Device::get_device(0)?.name()?);
     let (mut rows, mut failures) = (csv::Writer::from_path(csv)?, 0);
@@ -31,36 +31,50 @@ pub fn all(cases: &Cases, csv: &Path) -> Result<()> {
     };
     for alike in cases.list()?.chunk_by(|a, b| a.format == b.format) {
         match alike[0].format {
-            Format::F16 => measure::<f16>(alike, &mut record),
-            Format::F32 | Format::F32Real => measure::<f32>(alike, &mut record),
-            Format::F64 | Format::F64Real => measure::<f64>(alike, &mut record),
+            Format::F16 => measure::<f16>(alike, with_peers, &mut record),
+            Format::F32 | Format::F32Real => measure::<f32>(alike, with_peers, &mut record),
+            Format::F64 | Format::F64Real => measure::<f64>(alike, with_peers, &mut record),
         }?;
     }
     ensure!(failures == 0, "{failures} measurements failed");
     Ok(())
 }
 
-fn measure<T: Float>(cases: &[Case], record: &mut dyn FnMut(Result<Row>) -> Result<()>) -> Result<()> {
+fn measure<T: Float>(
+    cases: &[Case],
+    with_peers: bool,
+    record: &mut dyn FnMut(Result<Row>) -> Result<()>,
+) -> Result<()> {
     let mut harness = Harness::<T>::new(cases[0].format)?;
     for case in cases {
         eprintln!("{} {}", case.format.name(), case.size);
         harness.prepare(case.size)?;
         record(harness.time_copy())?;
-        for compiled in read_csv::<Compiled>(&case.cufftdx.join(LISTING))? {
-            let module = Module::from_file(case.cufftdx.join(&compiled.file))?;
-            for &work in case.format.works() {
-                record(time_kernel(&harness, Who::Cufftdx, &module, &compiled, work))?;
+        if with_peers && case.size <= case.format.longest_in_a_block() {
+            for compiled in read_csv::<Compiled>(&case.cufftdx.join(LISTING))? {
+                let module = Module::from_file(case.cufftdx.join(&compiled.file))?;
+                for &work in case.format.works() {
+                    record(time_kernel(&harness, Who::Cufftdx, &module, &compiled, work))?;
+                }
             }
         }
         let ours = Module::from_file(case.ours.join("kernels.cubin")).context("loading what `build` compiled")?;
         for compiled in read_csv::<Compiled>(&case.ours.join(LISTING))? {
-            for work in case.format.our_works(compiled.configuration.starts_with(PLAIN_BLOCK)) {
+            let names = Vec::from_iter(compiled.works.iter().flat_map(|works| works.split(' ')));
+            for work in Work::ALL.into_iter().filter(|work| names.contains(&work.name())) {
                 record(time_kernel(&harness, Who::Fftdx, &ours, &compiled, work))?;
             }
         }
-        cufft::time(&harness, &ours.get_function("multiplication")?)?.into_iter().try_for_each(&mut *record)?;
+        if with_peers {
+            cufft::time(&harness, &ours.get_function("multiplication")?)?.into_iter().try_for_each(&mut *record)?;
+        }
     }
     Ok(())
+}
+
+// `cust`'s declaration has no attribute newer than CUDA 11.4.
+unsafe extern "C" {
+    fn cuFuncSetAttribute(function: *mut std::ffi::c_void, attribute: u32, value: u32) -> u32;
 }
 
 fn time_kernel<T: Float>(
@@ -72,14 +86,18 @@ fn time_kernel<T: Float>(
 ) -> Result<Row> {
     let &Compiled { threads_per_fft: threads, ffts_per_block: ffts, shared_bytes, pair_stride, .. } = compiled;
     let function = module.get_function(format!("{}{}", work.name(), compiled.suffix))?;
-    let attribute = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-    // SAFETY: the function is loaded.
-    succeed(unsafe { sys::cuFuncSetAttribute(function.to_raw(), attribute, shared_bytes as i32) })?;
+    let cluster = compiled.cluster_blocks.unwrap_or(1);
+    // SAFETY: the function is loaded, and these attributes are its shared memory and its leave for large clusters.
+    unsafe {
+        ensure!(cuFuncSetAttribute(function.to_raw().cast(), 8, shared_bytes) == 0, "too much shared memory");
+        ensure!(cluster <= 8 || cuFuncSetAttribute(function.to_raw().cast(), 14, 1) == 0, "too large a cluster");
+    }
 
     let (format, size, batch) = (harness.problem.format, harness.problem.size, harness.batch(work, ffts as usize));
-    let [input, output, operand] = [harness.input(work), harness.output(), harness.operand(work)];
+    let [input, output, operand] = [harness.input(work), harness.output(), harness.operand(work, who)];
     let (slots, bins) = (ffts / format.signals_per_fft() as u32, format.bins(size));
-    let elements = |spectral: bool| (batch * if spectral { bins } else { size }) as u64;
+    let samples = if work == Work::Padded { size / 2 } else { size };
+    let elements = |spectral: bool| (batch * if spectral { bins } else { samples }) as u64;
     let (parameters, block) = match who {
         Who::Fftdx => {
             let (input_len, output_len) = (elements(work == Work::Inverse), elements(work == Work::Once));
@@ -90,7 +108,7 @@ fn time_kernel<T: Float>(
     };
     harness.time(who, &compiled.configuration, work, batch, pair_stride.unwrap_or(1), || {
         // SAFETY: these are the workloads' parameters, and the buffers hold the batch.
-        unsafe { launch(&function, batch as u32 / ffts, block, shared_bytes, &parameters) }
+        unsafe { launch(&function, batch as u32 / ffts * cluster, block, shared_bytes, &parameters) }
     })
 }
 

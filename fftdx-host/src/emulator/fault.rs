@@ -5,7 +5,8 @@ use std::panic::Location;
 
 /// Something that on a GPU would hang, trap or give results that vary.
 ///
-/// Threads are numbered through the block, x first. Addresses are bytes into its shared memory.
+/// Threads are numbered through the block, x first, and on through the later blocks of a cluster. Addresses are bytes
+/// into a block's shared memory.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message describes its variant and fields")]
@@ -32,7 +33,7 @@ pub enum Fault {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Access {
-    /// The thread's number in its block.
+    /// The thread's number in its block or cluster.
     pub thread: usize,
     /// Whether it wrote, or only read.
     pub writes: bool,

@@ -5,6 +5,8 @@ use super::{Access, Fault, WARP_THREADS};
 /// How many barriers a thread has passed.
 #[derive(Clone, Copy, Default)]
 pub struct Epoch {
+    pub cluster: u32,
+    /// Since the last of those.
     pub block: u32,
     /// Barriers of the block's inner threads since the last block barrier, if this is one of those threads.
     pub part: Option<u32>,
@@ -15,6 +17,8 @@ pub struct Epoch {
 #[derive(Clone, Copy)]
 pub struct Record {
     pub access: Access,
+    /// The thread's block, in its cluster.
+    pub rank: usize,
     pub epoch: Epoch,
 }
 
@@ -24,10 +28,12 @@ impl Record {
     }
 
     fn happens_before(&self, later: &Self) -> bool {
-        self.access.thread == later.access.thread
-            || self.epoch.block < later.epoch.block
+        let within_the_block = self.epoch.block < later.epoch.block
             || self.epoch.part.zip(later.epoch.part).is_some_and(|(earlier, later)| earlier < later)
-            || (self.warp() == later.warp() && self.epoch.warp < later.epoch.warp)
+            || (self.warp() == later.warp() && self.epoch.warp < later.epoch.warp);
+        self.access.thread == later.access.thread
+            || self.epoch.cluster < later.epoch.cluster
+            || (self.rank == later.rank && within_the_block)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Runs a kernel's Rust source on the CPU, one block at a time.
+//! Runs a kernel's Rust source on the CPU, one block or cluster at a time.
 //!
 //! Each GPU thread is a coroutine that runs until its next barrier. Faults are found from records of what each thread
 //! did between barriers, so they do not depend on the order in which threads happen to run.
@@ -26,8 +26,8 @@ pub fn emulate(
     thread: &dyn Fn(Lane),
 ) -> Result<Vec<BankConflict>, Error> {
     let mut machine = scheduler::Machine::new(shape);
-    for block in 0..blocks {
-        machine.run_block(block, thread).map_err(|fault| Error::Emulated { kernel, block, fault })?;
+    for block in (0..blocks).step_by(shape.cluster_blocks()) {
+        machine.run_cluster(block, thread).map_err(|fault| Error::Emulated { kernel, block, fault })?;
     }
     Ok(machine.into_bank_conflicts())
 }

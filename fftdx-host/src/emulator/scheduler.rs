@@ -1,4 +1,5 @@
-//! Takes a block's threads from barrier to barrier, and checks that they arrive together.
+//! Takes a cluster's threads from barrier to barrier, and checks that they arrive together. Most clusters are
+//! a single block.
 
 use super::banks::Banks;
 use super::memory::{Epoch, Record, SharedMemory};
@@ -24,9 +25,10 @@ enum Stop {
 
 type Thread = Coroutine<(), Stop, (), DefaultStack>;
 
-/// What the threads of a block share.
+/// What the threads of a cluster share.
 struct State {
-    memory: RefCell<SharedMemory>,
+    /// One for each block.
+    memories: Vec<RefCell<SharedMemory>>,
     banks: RefCell<Banks>,
     /// Of the warp that is running.
     epoch: Cell<Epoch>,
@@ -40,33 +42,49 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(shape: Shape) -> Self {
-        let memory = SharedMemory::new(shape.shared_bytes(), shape.narrowest_access()).into();
-        let state = State { memory, banks: <_>::default(), epoch: <_>::default() };
+        let memory = |_| SharedMemory::new(shape.shared_bytes(), shape.narrowest_access()).into();
+        let memories = (0..shape.cluster_blocks()).map(memory).collect();
+        let state = State { memories, banks: <_>::default(), epoch: <_>::default() };
         Self { shape, state: Rc::new(state), spare_stacks: Vec::new() }
     }
 
-    pub fn run_block(&mut self, block: u32, run: &dyn Fn(Lane)) -> Result<(), Fault> {
-        self.state.memory.borrow_mut().reset();
-        let count = self.shape.block_dim().iter().product();
+    pub fn run_cluster(&mut self, first_block: u32, run: &dyn Fn(Lane)) -> Result<(), Fault> {
+        self.state.memories.iter().for_each(|memory| memory.borrow_mut().reset());
+        let each = self.shape.block_dim().iter().product::<u32>() as usize;
+        let numbers = 0..(each * self.shape.cluster_blocks()) as u32;
         // SAFETY: every thread ends or is unwound before this function returns.
-        let mut threads: Vec<_> = (0..count).map(|thread| unsafe { self.spawn(block, thread, run) }).collect();
-        // The inner threads go first, through all their own barriers. The records of reads rely on that order.
-        let (inner, others) = threads.split_at_mut(self.shape.inner_threads());
-        for block in 0.. {
-            let mut stops = Vec::new();
-            for part in 0.. {
-                stops = self.run_warps(inner, 0, Epoch { block, part: Some(part), warp: 0 })?;
-                if !matches!(agree(&stops)?, Stop::Barrier(Scope::Part, _)) {
-                    break;
-                }
-            }
-            stops.extend(self.run_warps(others, inner.len(), Epoch { block, part: None, warp: 0 })?);
-            if agree(&stops)? == Stop::Returned {
+        let mut threads: Vec<_> = numbers.map(|thread| unsafe { self.spawn(first_block, thread, run) }).collect();
+        for cluster in 0.. {
+            let blocks = threads.chunks_mut(each).zip((0..).step_by(each));
+            let stops = blocks.map(|(block, first)| Ok((first, self.run_block(block, first, cluster)?)));
+            if agree(&stops.collect::<Result<Vec<_>, _>>()?)? == Stop::Returned {
                 break;
             }
         }
         self.spare_stacks.extend(threads.into_iter().map(Thread::into_stack));
         Ok(())
+    }
+
+    /// Runs a block through its own barriers, up to the cluster's or its end.
+    fn run_block(&self, threads: &mut [Thread], first: usize, cluster: u32) -> Result<Stop, Fault> {
+        // The inner threads go first, through all their own barriers. The records of reads rely on that order.
+        let (inner, others) = threads.split_at_mut(self.shape.inner_threads());
+        let mut epoch = Epoch { cluster, ..Epoch::default() };
+        loop {
+            let mut stops = Vec::new();
+            for part in 0.. {
+                stops = self.run_warps(inner, first, Epoch { part: Some(part), ..epoch })?;
+                if !matches!(agree(&stops)?, Stop::Barrier(Scope::Part, _)) {
+                    break;
+                }
+            }
+            stops.extend(self.run_warps(others, first + inner.len(), epoch)?);
+            let stop = agree(&stops)?;
+            if !matches!(stop, Stop::Barrier(Scope::Block, _)) {
+                return Ok(stop);
+            }
+            epoch.block += 1;
+        }
     }
 
     /// Each warp's first thread, and where it stopped.
@@ -91,13 +109,15 @@ impl Machine {
 
     /// # Safety
     /// The thread does not outlive `run`.
-    unsafe fn spawn(&mut self, block: u32, number: u32, run: &dyn Fn(Lane)) -> Thread {
+    unsafe fn spawn(&mut self, first_block: u32, thread: u32, run: &dyn Fn(Lane)) -> Thread {
         let stack = self.spare_stacks.pop();
         let stack = stack.unwrap_or_else(|| DefaultStack::new(STACK_BYTES).expect("no memory for a thread's stack"));
-        let (state, [width, height, _]) = (self.state.clone(), self.shape.block_dim());
+        let (state, [width, height, depth]) = (self.state.clone(), self.shape.block_dim());
+        let (rank, number) = (thread / (width * height * depth), thread % (width * height * depth));
         let body = move |yielder: &Yielder<(), Stop>, ()| {
-            let port = Port { state: &state, yielder, thread: number as usize };
-            run(Lane::emulated(&port, [number % width, number / width % height, number / width / height], block));
+            let port = Port { state: &state, yielder, thread: thread as usize, rank: rank as usize };
+            let coordinates = [number % width, number / width % height, number / width / height];
+            run(Lane::emulated(&port, coordinates, first_block + rank));
         };
         // SAFETY: the caller's contract.
         unsafe { Coroutine::with_stack_unchecked(stack, body) }
@@ -139,18 +159,18 @@ struct Port<'a> {
     state: &'a State,
     yielder: &'a Yielder<(), Stop>,
     thread: usize,
+    rank: usize,
 }
 
 impl Port<'_> {
     fn access(
         &self,
         access: Access,
-        address: u32,
-        bytes: usize,
+        rank: usize,
         perform: impl FnOnce(&mut SharedMemory, Record) -> Result<(), Fault>,
     ) {
-        self.state.banks.borrow_mut().note(access, address, bytes);
-        let outcome = perform(&mut self.state.memory.borrow_mut(), Record { access, epoch: self.state.epoch.get() });
+        let now = Record { access, rank: self.rank, epoch: self.state.epoch.get() };
+        let outcome = perform(&mut self.state.memories[rank].borrow_mut(), now);
         if let Err(fault) = outcome {
             self.yielder.suspend(Stop::Fault(fault));
         }
@@ -164,11 +184,18 @@ impl Emulator for Port<'_> {
 
     fn read_shared(&self, address: u32, bytes: &mut [u8], site: Site) {
         let access = Access { thread: self.thread, writes: false, site };
-        self.access(access, address, bytes.len(), |memory, now| memory.read(address, bytes, now));
+        self.state.banks.borrow_mut().note(access, address, bytes.len());
+        self.access(access, self.rank, |memory, now| memory.read(address, bytes, now));
     }
 
     fn write_shared(&self, address: u32, bytes: &[u8], site: Site) {
         let access = Access { thread: self.thread, writes: true, site };
-        self.access(access, address, bytes.len(), |memory, now| memory.write(address, bytes, now));
+        self.state.banks.borrow_mut().note(access, address, bytes.len());
+        self.access(access, self.rank, |memory, now| memory.write(address, bytes, now));
+    }
+
+    fn write_remote(&self, block: u32, address: u32, bytes: &[u8], site: Site) {
+        let access = Access { thread: self.thread, writes: true, site };
+        self.access(access, block as usize, |memory, now| memory.write(address, bytes, now));
     }
 }

@@ -9,6 +9,8 @@ use fftdx::internal::Word;
 use std::ffi::CString;
 use std::ptr;
 
+const PORTABLE_CLUSTER_BLOCKS: usize = 8;
+
 #[derive(Debug)]
 pub struct Function {
     gpu: Gpu,
@@ -47,6 +49,9 @@ impl Gpu {
             unsafe {
                 call!(cuModuleGetFunction(&mut function.handle, module, symbol.as_ptr()))?;
                 call!(cuFuncSetAttribute(function.handle, driver::FUNCTION_MAX_DYNAMIC_SHARED_BYTES, shared_bytes))?;
+                if shape.cluster_blocks() > PORTABLE_CLUSTER_BLOCKS {
+                    call!(cuFuncSetAttribute(function.handle, driver::FUNCTION_ALLOWS_LARGE_CLUSTERS, 1))?;
+                }
             }
             Ok(function)
         })

@@ -51,6 +51,8 @@ pub enum Scope {
     Part,
     /// The whole block.
     Block,
+    /// All the blocks of a cluster.
+    Cluster,
 }
 
 /// The line of the user's code that led to a barrier or an access.
@@ -64,6 +66,8 @@ pub trait Emulator {
     fn read_shared(&self, address: u32, bytes: &mut [u8], site: Site);
     /// Copies `bytes` to shared memory.
     fn write_shared(&self, address: u32, bytes: &[u8], site: Site);
+    /// The same for the memory of `block` of the cluster.
+    fn write_remote(&self, block: u32, address: u32, bytes: &[u8], site: Site);
 }
 
 /// One running thread.
@@ -116,6 +120,10 @@ impl<'a> Lane<'a> {
         self.emulator.barrier(if only_first.is_some() { Scope::Part } else { Scope::Block }, self.site);
     }
 
+    pub(crate) fn sync_cluster(self) {
+        self.emulator.barrier(Scope::Cluster, self.site);
+    }
+
     /// # Safety
     /// `address` is aligned to the size of `T`, with that much of the block's shared memory behind it.
     pub(crate) unsafe fn read_shared<T: Element>(self, address: u32) -> T {
@@ -129,10 +137,19 @@ impl<'a> Lane<'a> {
     /// # Safety
     /// As [`Self::read_shared`].
     pub(crate) unsafe fn write_shared<T: Element>(self, address: u32, value: T) {
-        // SAFETY: an element has no padding.
-        let bytes = unsafe { slice::from_raw_parts(ptr::from_ref(&value).cast(), size_of::<T>()) };
-        self.emulator.write_shared(address, bytes, self.site);
+        self.emulator.write_shared(address, bytes_of(&value), self.site);
     }
+
+    /// # Safety
+    /// As [`Self::read_shared`], for the sum of `address` in `block` of the cluster.
+    pub(crate) unsafe fn write_remote<T: Element>(self, block: u32, address: [u32; 2], value: T) {
+        self.emulator.write_remote(block, address[0] + address[1], bytes_of(&value), self.site);
+    }
+}
+
+fn bytes_of<T: Element>(value: &T) -> &[u8] {
+    // SAFETY: an element has no padding.
+    unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<T>()) }
 }
 
 /// # Safety

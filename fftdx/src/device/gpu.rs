@@ -125,12 +125,13 @@ impl Lane<'_> {
             asm!(
                 concat!(
                     "// fftdx block_x={0} block_y={1} block_z={2} items_per_block={3} ",
-                    "shared_bytes={4} min_blocks_per_sm={5} signature={6}",
+                    "cluster_blocks={4} shared_bytes={5} min_blocks_per_sm={6} signature={7}",
                 ),
                 const K::SHAPE.block_dim()[0],
                 const K::SHAPE.block_dim()[1],
                 const K::SHAPE.block_dim()[2],
                 const K::SHAPE.items_per_block(),
+                const K::SHAPE.cluster_blocks(),
                 const K::SHAPE.shared_bytes(),
                 const K::SHAPE.min_blocks_per_sm(),
                 const K::SIGNATURE,
@@ -188,6 +189,13 @@ impl Lane<'_> {
         }
     }
 
+    /// Not the aligned form, which is undefined if a compiler copies it into divergent branches.
+    #[inline(always)]
+    pub(crate) fn sync_cluster(self) {
+        // SAFETY: threads that miss it can only hang the kernel, stop it or spoil its numbers.
+        unsafe { asm!("barrier.cluster.arrive;", "barrier.cluster.wait;") }
+    }
+
     /// # Safety
     /// `address` is aligned to the size of `T`, with that much of the block's shared memory behind it.
     #[inline(always)]
@@ -202,6 +210,23 @@ impl Lane<'_> {
     pub(crate) unsafe fn write_shared<T: Element>(self, address: u32, value: T) {
         // SAFETY: the caller's contract, and an element has no padding.
         unsafe { store!(T, "st.shared", reg32 address, value) }
+    }
+
+    /// The second part of `address` is a constant, which the instruction takes as its offset.
+    ///
+    /// # Safety
+    /// As [`Self::read_shared`], for the sum of `address` in `block` of the cluster.
+    #[inline(always)]
+    pub(crate) unsafe fn write_remote<T: Element>(self, block: u32, address: [u32; 2], value: T) {
+        let start: u32;
+        // SAFETY: the caller's contract, and an element has no padding.
+        unsafe {
+            asm!(
+                "mapa.shared::cluster.u32 {}, {}, {};",
+                out(reg32) start, in(reg32) address[0], in(reg32) block, options(pure, nomem, nostack),
+            );
+            store!(T, "st.shared::cluster", reg32 start + address[1], value)
+        }
     }
 }
 

@@ -4,11 +4,11 @@
 //! the two change places in between.
 
 use super::schedule::Stage;
-use crate::Precision;
 use crate::butterfly::{Slots, Values};
 use crate::constant::Known;
 use crate::device::{Lane, known, unroll};
-use crate::plan::Place;
+use crate::plan::{Place, Plan};
+use crate::{Complex, Precision};
 
 /// One of the threads that share an FFT.
 #[derive(Clone, Copy)]
@@ -18,15 +18,33 @@ pub struct Group<'a> {
     pub thread: u32,
     /// Where the plan's `exchange_bytes` start in shared memory, at its `alignment`.
     pub memory: u32,
-    /// The threads of all the groups, where the block has others too.
-    pub partial_barrier: Option<u32>,
+    /// A constant once inlined.
+    pub barrier: Barrier,
+}
+
+/// What joins the threads of a group that are in one block.
+#[derive(Clone, Copy)]
+pub enum Barrier {
+    Warp,
+    /// With the threads of all the groups, where the block has others too.
+    Block(Option<u32>),
+}
+
+impl Barrier {
+    /// For `plan`, on threads that are `neighbours` or not.
+    pub const fn of(plan: &Plan, neighbours: bool, only_first: Option<u32>) -> Self {
+        if neighbours && plan.within_a_warp() { Self::Warp } else { Self::Block(only_first) }
+    }
 }
 
 impl Group<'_> {
-    /// Waits for all threads of the group.
+    /// Waits for the group's threads in this block.
     #[inline(always)]
-    pub fn wait(self, within_a_warp: bool) {
-        if within_a_warp { self.lane.sync_warp() } else { self.lane.sync_block(self.partial_barrier) }
+    pub fn wait(self) {
+        match self.barrier {
+            Barrier::Warp => self.lane.sync_warp(),
+            Barrier::Block(only_first) => self.lane.sync_block(only_first),
+        }
     }
 }
 
@@ -93,8 +111,11 @@ pub(super) unsafe fn complete<T: Precision, From: Known<Stage<'static, T>>, To: 
     values: &mut Values<T>,
     group: Group,
 ) {
-    let within_a_warp = known!(to: To => to.within_a_warp);
-    group.wait(within_a_warp);
+    if known!(from: From => from.pass.crossing.is_some()) {
+        // SAFETY: the caller's contract.
+        return unsafe { cross::<T, From>(from, values, group) };
+    }
+    group.wait();
     if known!(to: To => to.pass.layout.split) {
         unroll!(round < [to: To => to.pass.rounds] => {
             let employed = to.pass.employs(group.thread, round);
@@ -104,15 +125,35 @@ pub(super) unsafe fn complete<T: Precision, From: Known<Stage<'static, T>>, To: 
                 values[to.pass.register(j, round)].re = part;
             });
         });
-        group.wait(within_a_warp);
+        group.wait();
         unroll!(round < [from: From => from.pass.rounds] => if from.pass.employs(group.thread, round) {
             each_address::<T, From>(from, group, round, #[inline(always)] |j, address| {
                 // SAFETY: as above.
                 unsafe { group.lane.write_shared(address, values[from.pass.register(j, round)].im) }
             });
         });
-        group.wait(within_a_warp);
+        group.wait();
     }
+}
+
+/// Sends a pass's results to the blocks that need them. Nothing reads another block's memory, so after the second
+/// barrier each may end when it likes.
+///
+/// # Safety
+/// `stage` belongs to the plan that `group` was made for.
+#[inline(always)]
+unsafe fn cross<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &Values<T>, group: Group) {
+    let (pass, Some(crossing)) = known!(stage: S => (&stage.pass, &stage.pass.crossing)) else { return };
+    let ([own_block, own_place], bytes) = (crossing.target(group.thread), size_of::<Complex<T>>() as u32);
+    // Every block has started, and has read what it held.
+    group.lane.sync_cluster();
+    unroll!(register < [stage: S => stage.pass.registers()] => {
+        let [block, place] = crossing.target(pass.first_index(register) as u32);
+        let address = [group.memory + own_place * bytes, place * bytes];
+        // SAFETY: the caller's contract, and every block of the cluster has the same memory for the plan.
+        unsafe { group.lane.write_remote(own_block + block, address, values[register]) }
+    });
+    group.lane.sync_cluster();
 }
 
 /// Reads the points of one round.

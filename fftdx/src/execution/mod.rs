@@ -21,7 +21,7 @@ mod twiddles;
 
 pub use compiled::{Planned, Prescribed};
 pub use convolution::{Convolving, Finish};
-pub use exchange::Group;
+pub use exchange::{Barrier, Group};
 #[cfg(feature = "run-time-plans")]
 pub use run_time::RunTimeTransform;
 

@@ -25,13 +25,18 @@ impl Call {
     }
 }
 
-/// A single pass on a single thread.
+/// All the butterflies of one axis, on a single thread that holds its points in natural order.
 #[cfg_attr(target_os = "cuda", inline(always))]
-pub fn only<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &mut Values<T>, call: Call) {
-    let mut slots = const { [Complex::ZERO; _] };
-    unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[j]);
-    butterfly::<T, S>(stage, &mut slots, &const { [Complex::ZERO; _] }, 0, call);
-    unroll!(q < [stage: S => stage.pass.radix] => values[q] = slots[known!(stage: S => &stage.outputs)[q] as usize]);
+pub fn whole_axis<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &mut Values<T>, call: Call) {
+    let (radix, inner) = known!(stage: S => (stage.pass.radix, stage.pass.inner));
+    unroll!(round < [stage: S => stage.pass.rounds] => {
+        let (first, mut slots) = (round / inner * inner * radix + round % inner, const { [Complex::ZERO; _] });
+        unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[first + j * inner]);
+        butterfly::<T, S>(stage, &mut slots, &const { [Complex::ZERO; _] }, round, call);
+        unroll!(q < [stage: S => stage.pass.radix] => {
+            values[first + q * inner] = slots[known!(stage: S => &stage.outputs)[q] as usize];
+        });
+    });
 }
 
 /// Runs chain `CHAIN`, from the registers of its first pass to those of its last.
@@ -57,7 +62,7 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
             if known!(schedule: K => schedule.plan.chains[CHAIN].radices.count > 1) {
                 // Whatever came before may still be reading. Waiting here, and not after the first arithmetic, lets
                 // each result be stored as soon as it is ready.
-                group.wait(known!(schedule: K => schedule.plan.within_a_warp()));
+                group.wait();
             }
             $(if known!(schedule: K => $index < schedule.plan.chains[CHAIN].radices.count) {
                 let (before, stage) =
@@ -125,7 +130,7 @@ macro_rules! each_register {
         unroll!(round < [$value: $Known => $pass.rounds] => if pass.employs($thread, round) {
             unroll!(j < [$value: $Known => $pass.radix] => {
                 let $register = pass.register(j, round);
-                let $index = $thread as usize + (round * pass.threads + j * pass.butterflies);
+                let $index = $thread as usize + pass.first_index($register);
                 $body
             });
         })

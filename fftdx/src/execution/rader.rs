@@ -38,16 +38,16 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
     values: &mut Values<T>,
     group: Group,
 ) {
-    let (spread, within_a_warp) = known!(schedule: K => (schedule.plan.spread(), schedule.plan.within_a_warp()));
+    let spread = known!(schedule: K => schedule.plan.spread());
     let (Group { lane, thread, memory, .. }, first_point) = (group, values[0]);
     let address = |point: usize| memory + (point * size_of::<Complex<T>>()) as u32;
     // SAFETY: the caller's contract, and every index is that of a point.
     unsafe {
-        group.wait(within_a_warp);
+        group.wait();
         each_point!(i, point in [schedule: K => schedule.plan.spread()] of thread as usize => {
             lane.write_shared(address(point), values[i]);
         });
-        group.wait(within_a_warp);
+        group.wait();
         *values = const { [Complex::ZERO; _] };
         each_power::<T, K>(
             schedule,
@@ -65,7 +65,7 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
         // A second forward transform is the inverse with its output reversed, which is the order of the bins.
         passes::chain::<T, K, 1>(schedule, values, group, Call::dense(0));
 
-        group.wait(within_a_warp);
+        group.wait();
         each_power::<T, K>(
             schedule,
             thread,
@@ -75,7 +75,7 @@ pub unsafe fn transform<T: Precision, K: Known<Schedule<'static, T>>>(
         if thread == 0 {
             lane.write_shared(address(0), first_bin);
         }
-        group.wait(within_a_warp);
+        group.wait();
         unroll!(i < [schedule: K => schedule.plan.elements_per_thread] => {
             values[i] = match spread.point(thread as usize, i) {
                 Some(bin) => lane.read_shared(address(bin)),

@@ -3,11 +3,12 @@
 use super::schedule::{Butterflies, Schedule, Tables};
 use super::team::{Sharing, Solitary};
 use super::{
-    Convolving, Finish, Group, Job, Task, Transforming, bluestein, rader, real, run, spectrum, trigonometric, twiddles,
+    Barrier, Convolving, Finish, Group, Job, Task, Transforming, bluestein, rader, real, run, spectrum, trigonometric,
+    twiddles,
 };
 use crate::butterfly::plain::Step;
 use crate::device::{Lane, Unknown};
-use crate::plan::{Kind, Recipe};
+use crate::plan::{Kind, Plan, Recipe};
 use crate::{Precision, Shape};
 use alloc::{vec, vec::Vec};
 use num_complex::Complex;
@@ -69,7 +70,8 @@ impl<T: Precision> RunTimeTransform<T> {
 
     /// The block of a single one of the transforms.
     pub fn shape(&self) -> Shape {
-        Shape::new(self.recipe.plan.threads_per_fft, 1, self.recipe.plan.exchange_bytes, usize::MAX)
+        let plan = Plan { ffts_per_block: 1, ..self.recipe.plan };
+        Shape::of_plan(&plan, 1, plan.exchange_bytes, usize::MAX)
     }
 
     /// What each thread of that block calls, with its own registers. A real value is a register's real part.
@@ -93,7 +95,9 @@ fn run_as<T: Precision>(lane: Lane, schedule: &Schedule<T>, job: &Job<T>, regs: 
     if job.recipe.is_solitary() {
         return run::<T, Unknown, _>(job, regs, &mut Solitary::<T, Unknown>::new(schedule), task);
     }
-    let group = Group { lane, thread: lane.thread_x(), memory: 0, partial_barrier: None };
+    let (deal, barrier) = (schedule.plan.deal(), Barrier::of(&schedule.plan, true, None));
+    let thread = deal.merge(lane.block() % deal.blocks as u32, lane.thread_x());
+    let group = Group { lane, thread, memory: 0, barrier };
     assert!((group.thread as usize) < schedule.plan.threads_per_fft);
     // SAFETY: the thread is one of the plan's, and the emulator checks every access to shared memory.
     run::<T, Unknown, _>(job, regs, &mut unsafe { Sharing::<T, Unknown>::new(schedule, group) }, task);

@@ -17,7 +17,6 @@ pub struct Schedule<'a, T> {
 #[derive(Clone, Copy)]
 pub struct Stage<'a, T> {
     pub pass: Pass,
-    pub within_a_warp: bool,
     /// Only one of these two has steps.
     pub plain: &'a [plain::Step],
     pub twisted: &'static twisted::Program,
@@ -71,7 +70,6 @@ impl<'a, T: Copy> Schedule<'a, T> {
     pub const fn new(plan: Plan, butterflies: &Butterflies, steps: &'a [plain::Step], tables: Tables<'a, T>) -> Self {
         let idle = Stage {
             pass: plan.chains[1].pass(MAX_PASSES - 1),
-            within_a_warp: plan.within_a_warp(),
             plain: &[],
             absorbed: 0,
             twisted: twisted::Program::of(1),

@@ -41,7 +41,7 @@ pub trait Team<T: Precision> {
     unsafe fn write<P: Point<T>>(&mut self, index: usize, value: P);
 }
 
-/// One thread with a single pass. All its indices are constants, so its mailbox is only registers, and its tables
+/// One thread with a single pass for each axis. All its indices are constants, so its mailbox is only registers, and its tables
 /// are operands.
 pub struct Solitary<'a, T, K> {
     schedule: &'a Schedule<'a, T>,
@@ -67,7 +67,13 @@ impl<T: Precision, K: Known<Schedule<'static, T>>> Team<T> for Solitary<'_, T, K
 
     #[inline(always)]
     fn transform(&self, values: &mut Values<T>, call: Call) {
-        passes::only::<T, Specialised<Nth<K, 0, 0>>>(&self.schedule.stages[0][0], values, call);
+        let schedule = self.schedule;
+        macro_rules! passes {
+            ($($index:literal)*) => {$(if known!(schedule: K => $index < schedule.plan.chains[0].radices.count) {
+                passes::whole_axis::<T, Specialised<Nth<K, 0, $index>>>(&schedule.stages[0][$index], values, call);
+            })*};
+        }
+        passes!(0 1 2);
     }
 
     #[inline(always)]
@@ -116,8 +122,7 @@ impl<T: Precision, K: Known<Schedule<'static, T>>> Team<T> for Sharing<'_, T, K>
 
     #[inline(always)]
     fn wait(&self) {
-        let schedule = self.schedule;
-        self.group.wait(known!(schedule: K => schedule.plan.within_a_warp()));
+        self.group.wait();
     }
 
     #[cfg_attr(target_os = "cuda", inline(always))]

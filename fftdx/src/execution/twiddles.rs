@@ -83,12 +83,12 @@ pub unsafe fn load<T: Precision, S: Known<Stage<'static, T>>>(
     round: usize,
 ) {
     let (Section { start, stored, width, .. }, done) = known!(stage: S => (stage.section, stage.pass.done));
-    let keeps = known!(stage: S => stage.pass.keeps_twiddles);
-    let [varying, constant] = known!(stage: S => &stage.pass).butterfly_parts(thread, round);
-    let own = known!(stage: S => stage.twiddles).as_ptr().wrapping_add((varying % done as u32) as usize * width);
+    let (pass, keeps) = known!(stage: S => (&stage.pass, stage.pass.keeps_twiddles));
+    let [varying, constant] = pass.butterfly_parts(thread, round);
+    let own = known!(stage: S => stage.twiddles).as_ptr().wrapping_add(pass.twiddle_set(varying) * width);
     unroll!(row < [stage: S => stage.section.rows] => {
-        let entry = own.wrapping_add(start + (row * done + constant as usize % done) * width);
-        // SAFETY: the two remainders add up to less than `done`, so the entry lies in the section. Sections start at
+        let entry = own.wrapping_add(start + (row * done + pass.twiddle_set(constant)) * width);
+        // SAFETY: the two sets' numbers add up to less than `done`, so the entry lies in the section. Sections start at
         // even indices, so a pair is aligned like the table.
         unsafe {
             if known!(stage: S => stage.section.width == 2) {

@@ -30,12 +30,16 @@ impl<'a, S: BlockShape> Context<'a, S> {
         Self { lane, shape: PhantomData }
     }
 
-    /// This thread's number among those of its item.
+    /// This thread's number among those of its item, which in a cluster span its blocks.
     #[inline(always)]
     pub fn thread(self) -> usize {
-        let threads = const { S::SHAPE.threads_per_item };
-        let thread =
-            if const { S::SHAPE.dimensions.is_some() } { self.number() % threads as u32 } else { self.lane.thread_x() };
+        let (threads, deal) = const { (S::SHAPE.threads_per_item, S::SHAPE.deal) };
+        let thread = match const { (S::SHAPE.dimensions.is_some(), S::SHAPE.interleaved) } {
+            (true, true) => self.number() / const { S::SHAPE.slots as u32 },
+            (true, false) => self.number() % threads as u32,
+            (false, true) => self.lane.thread_y(),
+            (false, false) => deal.merge(self.lane.block() % deal.blocks as u32, self.lane.thread_x()),
+        };
         below(thread, threads)
     }
 
@@ -43,7 +47,9 @@ impl<'a, S: BlockShape> Context<'a, S> {
     #[inline(always)]
     pub fn slot(self) -> usize {
         let slot = match const { (S::SHAPE.dimensions.is_some(), S::SHAPE.threads_per_item as u32) } {
+            (true, _) if const { S::SHAPE.interleaved } => self.number() % const { S::SHAPE.slots as u32 },
             (true, threads) => self.number() / threads,
+            _ if const { S::SHAPE.interleaved } => self.lane.thread_x(),
             (_, 1) => self.lane.thread_x(),
             _ => self.lane.thread_y(),
         };
@@ -78,7 +84,8 @@ impl<'a, S: BlockShape> Context<'a, S> {
     /// the batch's end: such threads must still reach every barrier and every block FFT.
     #[inline(always)]
     pub fn item(self) -> usize {
-        (self.block() * const { S::SHAPE.slots } + self.slot()) * const { S::SHAPE.items_per_slot }
+        let cluster = self.block() / const { S::SHAPE.deal.blocks };
+        (cluster * const { S::SHAPE.slots } + self.slot()) * const { S::SHAPE.items_per_slot }
     }
 
     /// Waits for every thread of the block, and orders their accesses to memory.

@@ -3,7 +3,7 @@
 use crate::architecture::{MAX_BLOCK_THREADS, MAX_BLOCKS_PER_SM, REGISTER_FILE_BYTES, WARP_THREADS};
 use crate::constant::{max, min};
 use crate::message::refuse;
-use crate::plan::Plan;
+use crate::plan::{Deal, Plan};
 
 /// The widest element. Every shared array starts at a multiple of it.
 const ALIGNMENT: usize = 16;
@@ -13,13 +13,17 @@ const MAX_BLOCK_DEPTH: usize = 64;
 ///
 /// A launch works through a batch of *items*, usually one FFT each. A block takes several items, and gives each
 /// a *slot*: the same number of threads, and its own scratch in shared memory. In a [`Pair`](crate::Pair) precision two
-/// items share each slot. The kernel's shared arrays follow the scratch.
+/// items share each slot, and in a [`Cluster`](crate::Cluster) several blocks share one.
+/// The kernel's shared arrays follow the scratch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub(crate) threads_per_item: usize,
     pub(crate) slots: usize,
     pub(crate) items_per_slot: usize,
     pub(crate) scratch_per_item: usize,
+    /// Neighbouring threads are in neighbouring slots.
+    pub(crate) interleaved: bool,
+    pub(crate) deal: Deal,
     /// That of all slots, and any more that was asked for.
     pub(crate) scratch_bytes: usize,
     /// The block's own dimensions, where the user set them. Threads are then numbered through the whole block.
@@ -44,6 +48,8 @@ impl Shape {
             slots: items,
             items_per_slot: 1,
             scratch_per_item,
+            interleaved: false,
+            deal: Deal::WHOLE,
             scratch_bytes: items * scratch_per_item,
             dimensions: None,
             inner_threads: 0,
@@ -69,17 +75,19 @@ impl Shape {
     }
 
     /// The block's dimensions: a slot's threads along x and the slots along y, or the slots along x if each has one
-    /// thread. [`Inside`](crate::Inside) sets others.
+    /// thread. [`Columns`](crate::Columns) swaps the two, and [`Inside`](crate::Inside) sets others.
     pub const fn block_dim(&self) -> [u32; 3] {
         match (self.dimensions, self.threads_per_item) {
             (Some(dimensions), _) => dimensions,
             (_, 1) => [self.slots as u32, 1, 1],
-            (_, threads) => [threads as u32, self.slots as u32, 1],
+            (_, threads) if self.interleaved => [self.slots as u32, threads as u32, 1],
+            (_, threads) => [(threads / self.deal.blocks) as u32, self.slots as u32, 1],
         }
     }
 
+    /// Those of one block.
     pub(crate) const fn threads(&self) -> usize {
-        self.threads_per_item * self.slots
+        self.threads_per_item * self.slots / self.deal.blocks
     }
 
     /// How many threads this shape's barrier joins, if they are not the whole block.
@@ -101,6 +109,9 @@ impl Shape {
         if self.dimensions.is_some() {
             refuse!("`Inside` cannot be nested: keep the outer one")
         }
+        if self.deal.blocks > 1 {
+            refuse!("a cluster's blocks cannot lie `Inside` others: leave that out")
+        }
         if threads < inner || threads > MAX_BLOCK_THREADS || z > MAX_BLOCK_DEPTH {
             refuse!(
                 "this block needs " {inner} " to " {MAX_BLOCK_THREADS} " threads, at most " {MAX_BLOCK_DEPTH}
@@ -118,6 +129,7 @@ impl Shape {
             slots: 1,
             items_per_slot: self.items_per_block(),
             scratch_per_item: 0,
+            interleaved: false,
             dimensions: Some([x as u32, y as u32, z as u32]),
             inner_threads: if inner < threads { inner } else { 0 },
             min_blocks_per_sm: max(1, self.min_blocks_per_sm * inner / threads),
@@ -139,7 +151,13 @@ impl Shape {
         Self { scratch_bytes, shared_bytes: scratch_bytes, ..self }.fitting()
     }
 
-    /// The items that one block takes. A batch needs `batch.div_ceil(items_per_block)` blocks.
+    /// The blocks that work together: 1, unless the kernel is for a [`Cluster`](crate::Cluster).
+    pub const fn cluster_blocks(&self) -> usize {
+        self.deal.blocks
+    }
+
+    /// The items that one block or cluster takes. A batch needs `batch.div_ceil(items_per_block) * cluster_blocks`
+    /// blocks.
     pub const fn items_per_block(&self) -> usize {
         self.slots * self.items_per_slot
     }
@@ -170,10 +188,16 @@ impl Shape {
         // Each quarter of an SM has its own registers, which it hands out eight a thread at a time.
         let warp_bytes = WARP_THREADS * plan.registers_per_thread().next_multiple_of(8) * size_of::<u32>();
         let warps = 4 * (REGISTER_FILE_BYTES / 4 / warp_bytes);
-        let blocks = warps / (plan.threads_per_fft * plan.ffts_per_block).div_ceil(WARP_THREADS);
-        Self { items_per_slot, ..Self::new(plan.threads_per_fft, plan.ffts_per_block, scratch_per_item, max_shared) }
+        let (threads_per_item, slots, deal) = (plan.threads_per_fft, plan.ffts_per_block, plan.deal());
+        let block = Self::new(threads_per_item / deal.blocks, slots, scratch_per_item, max_shared);
+        let blocks = warps / block.threads().div_ceil(WARP_THREADS);
+        Self { threads_per_item, items_per_slot, deal, ..block }
             .with_min_blocks_per_sm(max(1, min(blocks, MAX_BLOCKS_PER_SM)))
             .fitting()
+    }
+
+    pub(crate) const fn interleave(self) -> Self {
+        Self { interleaved: true, ..self }
     }
 
     /// The finest grain at which the emulator must watch shared memory.
@@ -195,8 +219,9 @@ impl Shape {
 }
 
 /// A type that gives a kernel its [`Shape`], as the parameter of its [`Context`](crate::Context): any
-/// [`Transform`](crate::Transform), [`InShared`](crate::InShared), [`Threads`], a convolution, or a pair of these;
-/// alone, [`WithScratch`](crate::WithScratch) or [`Inside`](crate::Inside) another block.
+/// [`Transform`](crate::Transform), [`InShared`](crate::InShared), [`Columns`](crate::Columns), [`Threads`], a
+/// convolution, or a pair of these; alone, [`WithScratch`](crate::WithScratch) or [`Inside`](crate::Inside) another
+/// block.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not describe a block",
     note = "give `Context` an `Fft<…>`, `InShared<Fft<…>>` or `Threads<N>`"
@@ -230,8 +255,14 @@ impl<A: BlockShape, B: BlockShape> BlockShape for (A, B) {
         if a.items_per_slot != b.items_per_slot {
             refuse!("one block cannot mix a `Pair` precision with another: use two kernels, or `f32` on half storage")
         }
-        let scratch = max(a.scratch_per_item, b.scratch_per_item).next_multiple_of(ALIGNMENT);
-        let shape = Shape::new(a.threads_per_item, a.slots, scratch, min(a.max_shared_bytes, b.max_shared_bytes));
-        Shape { items_per_slot: a.items_per_slot, ..shape }.with_scratch(max(a.scratch_bytes, b.scratch_bytes))
+        if a.interleaved != b.interleaved || a.deal.blocks != b.deal.blocks || a.deal.run != b.deal.run {
+            refuse!("one block cannot number its threads in two ways: give both `Columns`, or the same `Cluster`")
+        }
+        // `Columns` has chosen its spacing for the banks.
+        let scratch = max(a.scratch_per_item, b.scratch_per_item);
+        let scratch = if a.interleaved { scratch } else { scratch.next_multiple_of(ALIGNMENT) };
+        let max_shared_bytes = min(a.max_shared_bytes, b.max_shared_bytes);
+        Shape { scratch_per_item: scratch, max_shared_bytes, min_blocks_per_sm: 1, ..a }
+            .with_scratch(max(a.slots * scratch, max(a.scratch_bytes, b.scratch_bytes)))
     };
 }

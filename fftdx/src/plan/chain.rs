@@ -4,9 +4,12 @@
 //! the most significant input digit down, and leaves an output digit in its place. A pass of radix 1 only moves points:
 //! first or last in a chain, it lets threads hold them in natural order where no other radix would.
 
+use super::arrangement::Placing;
+use super::digits::nests;
 use super::layout::{Layout, Place};
-use super::{MAX_ELEMENTS, MAX_PASSES, cost, defaults, early_factor};
+use super::{Arrangement, Crossing, Digits, MAX_ELEMENTS, MAX_PASSES, cost, defaults, early_factor};
 use crate::constant::{const_for, is_power_of_two, log2, max};
+use crate::factors::greatest_factor;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chain {
@@ -14,6 +17,7 @@ pub struct Chain {
     pub threads: usize,
     pub value_bytes: usize,
     pub radices: Radices,
+    pub arrangement: Arrangement,
     pub layout: Layout,
     /// Whether twiddles may stay in registers from one transform to the next.
     pub keeps_twiddles: bool,
@@ -33,14 +37,18 @@ pub struct Radices {
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     pub radix: usize,
-    /// The length of the sub-transforms that earlier passes finished.
+    /// A butterfly's twiddles are those of output `number / inner % done` of the earlier passes along its axis.
     pub done: usize,
+    pub inner: usize,
     pub butterflies: usize,
     pub threads: usize,
     /// Zero past the end of the chain.
     pub rounds: usize,
     pub receives: bool,
+    /// To the places that it read.
     pub sends: bool,
+    /// Where it sends to other blocks instead.
+    pub crossing: Option<Crossing>,
     pub twiddling: Twiddling,
     pub keeps_twiddles: bool,
     pub nonzero_registers: usize,
@@ -78,51 +86,6 @@ pub enum Form {
     Tangent,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Digits {
-    pub count: usize,
-    /// Least significant first.
-    pub all: [Digit; MAX_PASSES + 1],
-}
-
-/// One digit of a butterfly's number: `number / divisor % radix` times `step` adds to its place.
-#[derive(Clone, Copy, Debug)]
-pub struct Digit {
-    divisor: u32,
-    /// `None` for the most significant.
-    radix: Option<u32>,
-    step: Place,
-}
-
-impl Digit {
-    #[inline(always)]
-    pub const fn place(&self, number: u32) -> Place {
-        let above = number / self.divisor;
-        self.step.times(if let Some(radix) = self.radix { above % radix } else { above })
-    }
-}
-
-impl Digits {
-    pub const fn place(&self, number: u32) -> Place {
-        let mut place = Place::ORIGIN;
-        const_for!(digit in 0..self.count => place = place.plus(self.all[digit].place(number)));
-        place
-    }
-
-    const fn push(&mut self, radix: usize, step: Place) {
-        if radix == 1 {
-            return;
-        }
-        let mut divisor = 1;
-        if self.count > 0 {
-            let below = self.all[self.count - 1];
-            divisor = below.divisor * below.radix.unwrap();
-        }
-        self.all[self.count] = Digit { divisor, radix: Some(radix as u32), step };
-        self.count += 1;
-    }
-}
-
 impl Radices {
     pub const NONE: Self = Self { count: 0, of_pass: [1; _] };
 
@@ -145,19 +108,42 @@ impl Radices {
         product
     }
 
+    /// That of the radices before `pass`.
+    pub const fn before(&self, pass: usize) -> usize {
+        self.product(0) / self.product(pass)
+    }
+
+    /// The fewest radices of at most `limit` that sharing out the primes evenly finds, largest first.
+    pub const fn balanced(length: usize, limit: usize) -> Self {
+        let mut radices = Self::NONE;
+        while radices.count < MAX_PASSES && (radices.of_pass[0] > limit || radices.product(0) < length) {
+            radices = Self { count: radices.count + 1, ..Self::NONE };
+            let mut rest = length;
+            while rest > 1 {
+                let (prime, mut pass) = (greatest_factor(rest), radices.count - 1);
+                let radix = radices.of_pass[pass] * prime;
+                while pass > 0 && radices.of_pass[pass - 1] < radix {
+                    (radices.of_pass[pass], pass) = (radices.of_pass[pass - 1], pass - 1);
+                }
+                (radices.of_pass[pass], rest) = (radix, rest / prime);
+            }
+        }
+        radices
+    }
+
     /// The pass whose digit picks a row of the layout.
     pub const fn row_pass(&self) -> usize {
         (self.of_pass[0] == 1) as usize
     }
 
-    const fn step(&self, pass: usize) -> Place {
+    pub const fn step(&self, pass: usize) -> Place {
         if pass == self.row_pass() { Place::ROW } else { Place::COLUMN.times(self.product(pass + 1) as u32) }
     }
 
     /// The output digit of each earlier pass, then the input digits that remain. This order keeps the first and the
     /// last pass in natural order.
     pub const fn digits(&self, pass: usize) -> Digits {
-        let mut digits = Digits { count: 0, all: [Digit { divisor: 1, radix: None, step: Place::ORIGIN }; _] };
+        let mut digits = Digits::NONE;
         const_for!(earlier in 0..pass => digits.push(self.of_pass[earlier], self.step(earlier)));
         if pass < self.row_pass() {
             digits.push(self.product(pass + 2), Place::COLUMN);
@@ -165,18 +151,17 @@ impl Radices {
         } else {
             digits.push(self.product(pass + 1), Place::COLUMN);
         }
-        if digits.count > 0 {
-            digits.all[digits.count - 1].radix = None;
-        }
-        digits
+        digits.complete()
     }
 }
 
 impl Chain {
     pub const fn pass(&self, index: usize) -> Pass {
-        let Self { size, threads, value_bytes, radices, layout, keeps_twiddles, nonzero_registers } = *self;
+        let Self { size, threads, value_bytes, radices, arrangement, layout, keeps_twiddles, nonzero_registers } =
+            *self;
         let (radix, exists) = (radices.of_pass[index], index < radices.count);
-        let (done, butterflies) = (radices.product(0) / radices.product(index), size / radix);
+        let Placing { digits, step, done, inner } = arrangement.placing(&radices, if exists { index } else { 0 });
+        let (before, butterflies) = (radices.before(index), size / radix);
         let twiddling = if done == 1 || radix == 1 {
             Twiddling::None
         } else if is_power_of_two(radix) {
@@ -187,27 +172,31 @@ impl Chain {
             Twiddling::Before
         };
 
-        let digits = radices.digits(if exists { index } else { 0 });
-        let mut carry_free = nests(done, threads);
-        const_for!(digit in 0..digits.count => carry_free &= nests(digits.all[digit].divisor as usize, threads));
+        let carry_free = nests(inner, threads) && nests(inner * done, threads) && digits.add_freely(threads);
+        let crossing = match arrangement {
+            Arrangement::Cluster(crossing) if crossing.column_passes == index + 1 => Some(crossing),
+            _ => None,
+        };
         let mut early_factors = [1.0; _];
         const_for!(scaling in 1..3 => {
-            early_factors[scaling as usize] = early_factor(scaling, done * radix) / early_factor(scaling, done);
+            early_factors[scaling as usize] = early_factor(scaling, before * radix) / early_factor(scaling, before);
         });
         Pass {
             radix,
             done,
+            inner,
             butterflies,
             threads,
             rounds: if exists { butterflies.div_ceil(threads) } else { 0 },
             receives: index > 0,
-            sends: index + 1 < radices.count,
+            sends: index + 1 < radices.count && crossing.is_none(),
+            crossing,
             twiddling,
             keeps_twiddles,
             nonzero_registers: if index == 0 { nonzero_registers } else { MAX_ELEMENTS },
             early_factors,
             layout,
-            step: radices.step(index),
+            step,
             digits,
             carry_free,
         }
@@ -235,10 +224,6 @@ impl Chain {
     }
 }
 
-const fn nests(a: usize, b: usize) -> bool {
-    a.is_multiple_of(b) || b.is_multiple_of(a)
-}
-
 impl Pass {
     #[inline(always)]
     pub const fn register(&self, point: usize, round: usize) -> usize {
@@ -246,6 +231,7 @@ impl Pass {
     }
 
     /// The natural index of thread 0's point in `register`, in a first or last pass.
+    #[inline(always)]
     pub const fn first_index(&self, register: usize) -> usize {
         register % self.rounds * self.threads + register / self.rounds * self.butterflies
     }
@@ -266,10 +252,16 @@ impl Pass {
     /// A thread's twiddles repeat after this many rounds.
     pub const fn twiddle_sets(&self) -> usize {
         let mut sets = 1;
-        while sets < self.rounds && !(sets * self.threads).is_multiple_of(self.done) {
+        while sets < self.rounds && !(sets * self.threads).is_multiple_of(self.inner * self.done) {
             sets += 1;
         }
         sets
+    }
+
+    /// Which of the `done` sets of twiddles a butterfly has.
+    #[inline(always)]
+    pub const fn twiddle_set(&self, number: u32) -> usize {
+        (number / self.inner as u32 % self.done as u32) as usize
     }
 
     /// Whether `thread` has a butterfly in `round`. The first test is a constant, and spares most rounds the second.

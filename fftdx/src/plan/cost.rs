@@ -91,10 +91,14 @@ impl Setting {
         let work = butterflies * radix.radix * each + idle * radix.radix * (each + EXCHANGE / 2);
 
         let live = radix.radix * if at_an_end { rounds } else { 1 } + radix.temporaries;
+        Some(work * 1000 / self.filled + self.crowding(live))
+    }
+
+    /// Holding `live` values, as far as that leaves fewer warps or spills.
+    pub const fn crowding(&self, live: usize) -> usize {
         let registers = live * self.value_bytes / 4 + OVERHEAD_REGISTERS;
         let spilled = registers.saturating_sub(self.registers);
-        let crowding = self.size * (registers.saturating_sub(COMFORTABLE_REGISTERS) + 10 * spilled);
-        Some(work * 1000 / self.filled + crowding)
+        self.size * (registers.saturating_sub(COMFORTABLE_REGISTERS) + 10 * spilled)
     }
 
     /// Loading and storing `points`, as far as few threads leave that uncoalesced or split 32-byte sectors.

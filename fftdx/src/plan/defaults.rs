@@ -2,8 +2,9 @@
 //! `conv` workloads.
 
 use super::search::Choice;
-use super::{AUTO, Chain, Form, Radices, Request, Route};
-use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
+use super::tuned::TUNED;
+use super::{AUTO, Chain, Form, MAX_ELEMENTS, Radices, Request};
+use crate::architecture::{MAX_BLOCK_THREADS, REGISTER_FILE_BYTES, WARP_THREADS};
 use crate::constant::{const_for, is_power_of_two, log2, max, min};
 use crate::factors::next_fast_len;
 
@@ -48,6 +49,27 @@ pub const fn form(size: usize, value_bytes: usize, derived: bool) -> Form {
     }
 }
 
+/// A request for plain `Block` on the architecture that was tuned, with what was measured best for its length.
+pub const fn tuned(mut request: Request, real: bool) -> Request {
+    let plain = request.elements_per_thread == AUTO && request.ffts_per_block == AUTO && !request.split;
+    const_for!(row in 0..if plain && request.sm == 90 { TUNED.len() } else { 0 } => {
+        let (is_real, value_bytes, size, elements, ffts) = TUNED[row];
+        if is_real == real && value_bytes == request.value_bytes && size == request.size {
+            (request.elements_per_thread, request.ffts_per_block) = (elements, ffts);
+        }
+    });
+    request
+}
+
+/// Two blocks then fit an SM, and one computes while the other waits.
+pub const fn cluster_blocks(size: usize, value_bytes: usize) -> usize {
+    size * value_bytes / (64 << 10)
+}
+
+pub const fn cluster_elements(value_bytes: usize) -> usize {
+    if value_bytes == 16 { 16 } else { 32 }
+}
+
 /// None of these has a bank conflict. Fewer elements would, and more would leave loads less well coalesced or fewer
 /// blocks on an SM.
 const fn elements_per_thread(request: &Request) -> usize {
@@ -66,14 +88,17 @@ const fn elements_per_thread(request: &Request) -> usize {
 /// Powers of two need no search.
 pub const fn power_of_two(request: &Request) -> Choice {
     let Request { size, value_bytes, elements_per_thread: chosen, ffts_per_block: ffts, .. } = *request;
-    let elements = if chosen == AUTO { elements_per_thread(request) } else { chosen };
+    let mut elements = if chosen == AUTO { elements_per_thread(request) } else { chosen };
+    while chosen == AUTO && elements < min(size, MAX_ELEMENTS) && ffts > MAX_BLOCK_THREADS / (size / elements) {
+        elements *= 2;
+    }
     let mut radices = radices_up_to(elements, size);
     // Where the data alone fills the registers, two rounds of half the radix leave room to compute.
     let full = max(1, ffts) == REGISTER_FILE_BYTES / (size * value_bytes);
     if full && elements > 2 && radices_up_to(elements / 2, size).count == radices.count {
         radices = radices_up_to(elements / 2, size);
     }
-    Choice { route: Route::Direct, threads: size / elements, radices, cost: 0 }
+    Choice::direct(size / elements, radices)
 }
 
 /// Radix `largest` as often as it goes. The first pass has no twiddles, so it gains most from a large radix. What is
@@ -103,11 +128,11 @@ pub const fn ffts_per_block(threads: usize) -> usize {
 }
 
 /// The next smooth length, or the next power of two if that is at most an eighth longer: its radices are the cheapest.
-pub const fn fast_size(least: usize) -> usize {
-    // No block holds more, and the refusal then names the length that was asked for.
-    if least < 2 || least > REGISTER_FILE_BYTES {
+pub const fn fast_size(least: usize, in_cluster: bool) -> usize {
+    // No cluster holds more, and the refusal then names the length that was asked for.
+    if least < 2 || least > 4 * REGISTER_FILE_BYTES {
         return least;
     }
     let (smooth, power) = (next_fast_len(least), 2 << log2(least - 1));
-    if 8 * power <= 9 * smooth { power } else { smooth }
+    if in_cluster || 8 * power <= 9 * smooth { power } else { smooth }
 }

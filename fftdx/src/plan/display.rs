@@ -1,6 +1,6 @@
 //! A plan in words.
 
-use super::{Kind, Plan, Recipe, Route};
+use super::{Arrangement, Kind, Plan, Recipe, Route};
 use crate::factors::{greatest_factor, least_factor};
 use core::fmt::{self, Display, Formatter};
 
@@ -34,6 +34,15 @@ impl Display for Plan {
             if least_factor(radix) != greatest_factor(radix) {
                 write!(formatter, " (prime-factor)")?;
             }
+            match chain.arrangement {
+                Arrangement::Grid(grid) => {
+                    write!(formatter, " along {}", ["z", "y", "x"][grid.axis_of_pass[pass] as usize])
+                }
+                Arrangement::Cluster(crossing) if crossing.column_passes == pass + 1 => {
+                    write!(formatter, " (then across {} blocks)", crossing.deal.blocks)
+                }
+                _ => Ok(()),
+            }?;
         }
         let Self { threads_per_fft, elements_per_thread, ffts_per_block, exchange_bytes, .. } = self;
         write!(

@@ -35,8 +35,7 @@ pub struct Place {
 
 impl Layout {
     /// The layout of at most `budget` bytes with the fewest bank conflicts, or else the smallest.
-    pub const fn new(radices: &Radices, threads: usize, value_bytes: usize, split: bool, budget: usize) -> Self {
-        let place_bytes = if split { value_bytes / 2 } else { value_bytes };
+    pub const fn new(radices: &Radices, threads: usize, place_bytes: usize, split: bool, budget: usize) -> Self {
         let (rows, columns) = (radices.of_pass[radices.row_pass()], radices.product(radices.row_pass() + 1));
         let lanes = BANK_ROW_BYTES / place_bytes;
         let longest_pitch = budget / place_bytes / rows;
@@ -74,6 +73,12 @@ pub const fn spacing(bytes: usize, threads: usize, place_bytes: usize) -> usize 
         } else {
             places + (threads % lanes + lanes - places % lanes) % lanes
         }
+}
+
+/// The same where neighbouring threads belong to neighbouring FFTs, of which there are `ffts`.
+pub const fn interleaved_spacing(bytes: usize, ffts: usize, place_bytes: usize) -> usize {
+    let unit = max(1, BANK_ROW_BYTES / place_bytes / ffts) * place_bytes;
+    if bytes == 0 { 0 } else { (bytes.div_ceil(unit) | 1) * unit }
 }
 
 /// Tries each padding of a row on one access of every pass. `lanes` threads are served at once.

@@ -1,10 +1,14 @@
 //! Decides everything about a transform, in `const fn`: a request in; a route, passes, a shared-memory layout and a
 //! launch shape out.
 
+mod arrangement;
 mod chain;
+mod cluster;
 mod cost;
 mod defaults;
+mod digits;
 mod display;
+mod grid;
 mod layout;
 mod recipe;
 mod refusal;
@@ -13,20 +17,27 @@ mod search;
 mod spread;
 #[cfg(test)]
 mod tests;
+mod tuned;
 
 pub use chain::{Chain, Form, Pass, Radices, Twiddling};
-pub use layout::Place;
+pub use cluster::{Crossing, Deal};
+pub use grid::MAX_AXES;
+pub use layout::{Place, interleaved_spacing};
 pub use recipe::{Bins, Kind, Recipe, Side};
 pub use refusal::Refusal;
 pub use scaling::early_factor;
 pub use spread::Spread;
 pub(crate) use spread::each_point;
+pub use tuned::TUNED;
 
 use crate::architecture::{MAX_BLOCK_THREADS, REGISTER_FILE_BYTES, WARP_THREADS};
-use crate::constant::{is_power_of_two, max, min};
+use crate::constant::{const_for, is_power_of_two, max, min};
 use crate::factors::greatest_factor;
 use crate::{Architecture, Precision, Sm90};
-use layout::{Layout, spacing};
+use arrangement::Arrangement;
+use digits::Digits;
+use grid::Grid;
+use layout::spacing;
 use search::Choice;
 
 /// The most values that a thread holds, and so the largest radix.
@@ -46,6 +57,8 @@ pub const AUTO: usize = 0;
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub size: usize,
+    /// Slowest first, unless there is only one.
+    pub axes: [usize; MAX_AXES],
     /// The size of one complex value.
     pub value_bytes: usize,
     pub scales_early: bool,
@@ -57,6 +70,8 @@ pub struct Request {
     pub ffts_per_block: usize,
     /// Exchanges are split even where whole values would fit.
     pub split: bool,
+    /// The blocks that share the FFT, if it is a cluster's.
+    pub cluster: Option<usize>,
     pub sm: usize,
     pub max_shared_bytes: usize,
 }
@@ -65,6 +80,7 @@ impl Request {
     pub const fn block<T: Precision, A: Architecture>(size: usize, elements_per_thread: usize, ffts: usize) -> Self {
         Self {
             size,
+            axes: [1; _],
             value_bytes: 2 * size_of::<T>(),
             scales_early: T::SCALES_EARLY,
             returns: false,
@@ -72,6 +88,7 @@ impl Request {
             elements_per_thread,
             ffts_per_block: ffts,
             split: false,
+            cluster: None,
             sm: A::SM,
             max_shared_bytes: A::MAX_SHARED_BYTES,
         }
@@ -79,6 +96,16 @@ impl Request {
 
     pub const fn thread<T: Precision>(size: usize) -> Self {
         Self { one_thread: true, ..Self::block::<T, Sm90>(size, AUTO, AUTO) }
+    }
+
+    /// The same for an array of these lengths.
+    pub const fn with_axes(self, axes: [usize; MAX_AXES]) -> Self {
+        Self { size: axes[0].saturating_mul(axes[1]).saturating_mul(axes[2]), axes, ..self }
+    }
+
+    /// Whether more than one axis is longer than a point.
+    const fn has_axes(&self) -> bool {
+        (self.axes[0] > 1) as u8 + (self.axes[1] > 1) as u8 + (self.axes[2] > 1) as u8 > 1
     }
 }
 
@@ -123,8 +150,18 @@ impl Plan {
         if request.size > MAX_ELEMENTS {
             return Err(Refusal::LongSine);
         }
-        let choice = Choice { route: Route::Direct, threads: 1, radices: Radices::NONE.then(request.size), cost: 0 };
+        let choice = match request.has_axes() {
+            true => grid::on_one_thread(request.axes),
+            false => Choice::direct(1, Radices::NONE.then(request.size)),
+        };
         Ok(Self::new(&request, &choice, defaults::BLOCK_THREADS, false, 0))
+    }
+
+    const fn cluster(request: Request, blocks: usize) -> Result<Self, Refusal> {
+        match cluster::choose(&request, blocks) {
+            Ok(choice) => Ok(Self::new(&request, &choice, 1, false, 0)),
+            Err(refusal) => Err(refusal),
+        }
     }
 
     /// Unless one thread does it all, each FFT gets at least `mail_bytes` of shared memory.
@@ -134,6 +171,9 @@ impl Plan {
         if size > limit {
             return Err(Refusal::BlockSize { size, limit });
         }
+        const_for!(axis in 0..MAX_AXES => if request.has_axes() && greatest_factor(request.axes[axis]) > MAX_LONG_FACTOR {
+            return Err(Refusal::Axis { length: request.axes[axis] });
+        });
         if size > MAX_ARBITRARY_SIZE && greatest_factor(size) > MAX_LONG_FACTOR {
             return Err(Refusal::LargeFactor { size });
         }
@@ -143,8 +183,12 @@ impl Plan {
         }
 
         let tabled = is_power_of_two(size) && size > 1 && (elements == AUTO || is_power_of_two(elements));
-        let Some(choice) = (if tabled { Some(defaults::power_of_two(&request)) } else { search::cheapest(&request) })
-        else {
+        let choice = match (request.has_axes(), tabled) {
+            (true, _) => grid::cheapest(&request),
+            (_, true) => Some(defaults::power_of_two(&request)),
+            _ => search::cheapest(&request),
+        };
+        let Some(choice) = choice else {
             return Err(Refusal::NoRoute { size, elements, sm });
         };
         let (threads, held) = (choice.threads, choice.radices.product(0));
@@ -172,32 +216,34 @@ impl Plan {
 
     const fn new(request: &Request, choice: &Choice, ffts: usize, split: bool, mail_bytes: usize) -> Self {
         let Request { size, value_bytes, scales_early, max_shared_bytes, .. } = *request;
-        let (Choice { route, threads, radices, cost }, budget) = (*choice, max_shared_bytes / ffts);
-        let layout = Layout::new(&radices, threads, value_bytes, split, budget);
+        let (Choice { route, threads, radices, mut arrangement, cost }, budget) = (*choice, max_shared_bytes / ffts);
+        let layout = arrangement.lay_out(&radices, threads, value_bytes, split, budget);
         let mut there = Chain {
             size: radices.product(0),
             threads,
             value_bytes,
             radices,
+            arrangement,
             layout,
             keeps_twiddles: false,
             nonzero_registers: MAX_ELEMENTS,
         };
-        let mut back = Chain { radices: Radices::NONE, ..there };
+        let mut back = Chain { radices: Radices::NONE, arrangement: Arrangement::Line, ..there };
         let last = radices.of_pass[radices.count - 1];
         if matches!(route, Route::Direct) && (last == 1 || size.is_multiple_of(threads * last)) {
             // A real convolution needs the registers for its pairs.
             there.keeps_twiddles = !(request.returns && mail_bytes > 0) && defaults::keeps_twiddles(&there, ffts);
         } else {
             back.radices = radices.reversed();
-            back.layout = Layout::new(&back.radices, threads, value_bytes, split, budget);
+            back.layout = arrangement.lay_out(&back.radices, threads, value_bytes, split, budget);
         }
 
         if matches!(route, Route::Bluestein) {
             there.nonzero_registers = size.div_ceil(threads);
         }
 
-        let mut exchange_bytes = if radices.count > 1 { max(layout.bytes, back.layout.bytes) } else { 0 };
+        let mut exchange_bytes =
+            if radices.count > 1 && !request.one_thread { max(layout.bytes, back.layout.bytes) } else { 0 };
         if matches!(route, Route::Rader) {
             exchange_bytes = max(exchange_bytes, size * value_bytes);
         }
@@ -228,6 +274,10 @@ impl Plan {
         Spread { points: self.size, threads: self.threads_per_fft }
     }
 
+    pub const fn deal(&self) -> Deal {
+        if let Some(crossing) = self.chains[0].arrangement.crossing() { crossing.deal } else { Deal::WHOLE }
+    }
+
     /// Whether the second chain is the inverse of the whole transform.
     pub const fn has_own_way_back(&self) -> bool {
         matches!(self.route, Route::Direct) && self.chains[1].radices.count > 0
@@ -239,7 +289,7 @@ impl Plan {
         if self.has_own_way_back() {
             chain.pass(chain.radices.count - 1)
         } else {
-            Chain { size: self.size, radices: Radices::NONE.then(1), ..*chain }.pass(0)
+            Chain { size: self.size, radices: Radices::NONE.then(1), arrangement: Arrangement::Line, ..*chain }.pass(0)
         }
     }
 
@@ -251,7 +301,7 @@ impl Plan {
     /// How many FFTs ahead of its own a load asks the L2 cache for, if it does.
     pub const fn prefetch_distance(&self) -> Option<usize> {
         let bytes = self.size * self.value_bytes;
-        let worthwhile = defaults::PREFETCH_FROM_BYTES <= bytes && bytes < REGISTER_FILE_BYTES;
+        let worthwhile = defaults::PREFETCH_FROM_BYTES <= bytes && bytes / self.deal().blocks < REGISTER_FILE_BYTES;
         if worthwhile { Some(defaults::PREFETCH_AHEAD_BYTES / bytes) } else { None }
     }
 

@@ -57,11 +57,11 @@ impl Kind {
     }
 
     /// A size of at least `least` that is quick to transform.
-    pub const fn fast_size(self, least: usize) -> usize {
+    pub const fn fast_size(self, least: usize, in_cluster: bool) -> usize {
         if self.is_complex() {
-            defaults::fast_size(least)
+            defaults::fast_size(least, in_cluster)
         } else {
-            defaults::fast_size(least.div_ceil(2)).saturating_mul(2)
+            defaults::fast_size(least.div_ceil(2), in_cluster).saturating_mul(2)
         }
     }
 
@@ -84,12 +84,20 @@ impl Kind {
             Self::Real(Bins::Packed) if !size.is_multiple_of(2) => return Err(Refusal::OddPacked { size }),
             Self::Trigonometric { number: number @ (0 | 5..), .. } => return Err(Refusal::Type { number }),
             Self::Trigonometric { number: 1, sine: false } if size == 1 => return Err(Refusal::ShortCosine),
+            _ if request.cluster.is_some() && (!self.is_complex() || request.has_axes()) => {
+                return Err(Refusal::ClusterKind);
+            }
             _ => {}
         }
         let core = Request { size: self.core_size(size), returns: matches!(self, Self::Convolution { .. }), ..request };
         if request.one_thread {
             return if size > super::MAX_ELEMENTS { Err(Refusal::ThreadSize { size }) } else { Plan::thread(core) };
         }
+        if let Some(blocks) = request.cluster {
+            return Plan::cluster(core, blocks);
+        }
+        let was_timed = !matches!(self, Self::Trigonometric { .. } | Self::Real(Bins::Full)) && !request.has_axes();
+        let core = if was_timed { defaults::tuned(core, core.size < size) } else { core };
         Plan::block(core, self.mail(size).saturating_mul(value_bytes))
     }
 }

@@ -17,6 +17,12 @@ pub enum Refusal {
     ThreadSize { size: usize },
     BlockSize { size: usize, limit: usize },
     LargeFactor { size: usize },
+    Axis { length: usize },
+    ClusterKind,
+    NoClusters { sm: usize },
+    ClusterSize { size: usize, least: usize, most: usize },
+    ClusterBlocks { size: usize, blocks: usize, least: usize, most: usize },
+    ClusterElements { size: usize, elements: usize, least: usize, most: usize },
     NoRoute { size: usize, elements: usize, sm: usize },
     Elements { size: usize, elements: usize, least: usize, most: usize },
     Threads { threads: usize, ffts: usize },
@@ -33,6 +39,7 @@ impl Refusal {
             Self::Empty
                 | Self::Type { .. }
                 | Self::ShortCosine
+                | Self::ClusterKind
                 | Self::ThreadSize { .. }
                 | Self::Inputs { .. }
                 | Self::Outputs { .. }
@@ -66,11 +73,28 @@ impl Refusal {
             }
             Self::BlockSize { size, limit } => append!(start =>
                 "a block FFT has at most " {limit} " points in this precision, not " {size}
-                ": split the transform into shorter ones"
+                ": use `Cluster`, or split the transform into shorter ones"
             ),
             Self::LargeFactor { size } => append!(start =>
                 "above " {MAX_ARBITRARY_SIZE} " points no prime factor may exceed " {MAX_LONG_FACTOR} ", but " {size}
                 " has " {greatest_factor(size)} ": pad it to " {next_fast_len(size)}
+            ),
+            Self::Axis { length } => append!(start =>
+                "no prime factor of an axis may exceed " {MAX_LONG_FACTOR} ", but " {length} " has "
+                {greatest_factor(length)} ": pad it to " {next_fast_len(length)} ", or transform it in `Columns`"
+            ),
+            Self::ClusterKind => append!(start => "a cluster computes only complex FFTs of " {1} " axis: use `Block`"),
+            Self::NoClusters { sm } => append!(start => "sm_" {sm} " has no clusters: name `Sm90` or a later one"),
+            Self::ClusterSize { size, least, most } => append!(start =>
+                "a cluster FFT has a power of two from " {least} " to " {most} " points in this precision, not " {size}
+                ": use one of those, or `Block`"
+            ),
+            Self::ClusterBlocks { size, blocks, least, most } => append!(start =>
+                {size} " points cannot be shared by " {blocks} " blocks: use a power of two from " {least} " to " {most}
+            ),
+            Self::ClusterElements { size, elements, least, most } => append!(start =>
+                "this cluster cannot hold " {size} " points at " {elements}
+                " elements per thread: use a power of two from " {least} " to " {most}
             ),
             Self::NoRoute { size, elements: AUTO, sm } => append!(start =>
                 "no plan for " {size} " points fits a block of sm_" {sm} ": pad it to " {next_fast_len(size)}

@@ -3,7 +3,7 @@
 //! It runs in the compiler, at some microseconds a step, so the likeliest candidates come first and prune the rest.
 
 use super::cost::{EXCHANGE, LEAST_PER_BIT, MIDDLE_PASS, PERMUTATION, PRODUCT, Radix, Setting};
-use super::{AUTO, MAX_ARBITRARY_SIZE, MAX_ELEMENTS, MAX_PASSES, Radices, Request, Route};
+use super::{AUTO, Arrangement, MAX_ARBITRARY_SIZE, MAX_ELEMENTS, MAX_PASSES, Radices, Request, Route};
 use crate::architecture::{MAX_BLOCK_THREADS, REGISTER_FILE_BYTES};
 use crate::constant::{const_for, is_power_of_two, log2};
 use crate::factors::{greatest_factor, least_factor, next_fast_len};
@@ -26,14 +26,21 @@ pub struct Choice {
     pub route: Route,
     pub threads: usize,
     pub radices: Radices,
+    pub arrangement: Arrangement,
     pub cost: usize,
+}
+
+impl Choice {
+    pub const fn direct(threads: usize, radices: Radices) -> Self {
+        Self { route: Route::Direct, threads, radices, arrangement: Arrangement::Line, cost: 0 }
+    }
 }
 
 pub const fn cheapest(request: &Request) -> Option<Choice> {
     let size = request.size;
-    let best = Choice { route: Route::Direct, threads: 1, radices: Radices::NONE, cost: usize::MAX };
+    let best = Choice { cost: usize::MAX, ..Choice::direct(1, Radices::NONE) };
     if size == 1 {
-        return Some(Choice { radices: Radices::NONE.then(1), cost: 0, ..best });
+        return Some(Choice::direct(1, Radices::NONE.then(1)));
     }
     let mut search = Search {
         request,
@@ -163,7 +170,8 @@ impl Search<'_> {
                     self.extend(longer, rest / radix, if first { 0 } else { index }, cost);
                 } else if self.total(cost) < self.best.cost {
                     let radices = if exits { longer.then(1) } else { longer };
-                    self.best = Choice { route: self.route, threads: setting.threads, radices, cost: self.total(cost) };
+                    let direct = Choice::direct(setting.threads, radices);
+                    self.best = Choice { route: self.route, cost: self.total(cost), ..direct };
                 }
             }
         });

@@ -51,7 +51,19 @@ pub fn multiply<T: Precision>(a: Complex<T>, b: Complex<T>) -> Complex<T> {
 /// `value` for both signals of a [`Pair`], such as a gain that they share. In other precisions it is `value` itself.
 #[inline(always)]
 pub fn splat<T: Precision>(value: Complex<T::Scalar>) -> Complex<T> {
-    Complex { re: T::join([value.re, value.re]), im: T::join([value.im, value.im]) }
+    join(value, value)
+}
+
+/// Only a pair uses the second.
+#[inline(always)]
+pub fn join<T: Precision>(first: Complex<T::Scalar>, second: Complex<T::Scalar>) -> Complex<T> {
+    Complex { re: T::join([first.re, second.re]), im: T::join([first.im, second.im]) }
+}
+
+/// One signal's share of `value`.
+#[inline(always)]
+pub fn share_of<T: Precision>(value: Complex<T>, signal: usize) -> Complex<T::Scalar> {
+    Complex { re: value.re.split()[signal], im: value.im.split()[signal] }
 }
 
 /// Constants to be rounded to a precision and kept in global memory.

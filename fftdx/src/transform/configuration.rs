@@ -1,8 +1,8 @@
 //! From a transform's type parameters to its recipe.
 
-use super::{Direction, Execution, Operation, execution};
+use super::{Execution, Operation, execution};
 use crate::execution::{Planned, Prescribed};
-use crate::plan::{Kind, Plan, Recipe, Refusal, Request};
+use crate::plan::{Kind, MAX_AXES, Plan, Recipe, Refusal, Request};
 use crate::{Precision, Shape};
 use core::marker::PhantomData;
 
@@ -11,22 +11,34 @@ pub trait Family {
     const KIND: Kind;
 }
 
-/// What both directions share.
-pub struct Configuration<const N: usize, K, T, X>(PhantomData<(K, T, X)>);
+/// A transform's lengths, carried by a type.
+pub trait Dimensions {
+    /// Slowest first.
+    const AXES: [usize; MAX_AXES];
+}
 
-impl<const N: usize, K: Family, T: Precision, X: Execution> Configuration<N, K, T, X> {
-    pub const REQUEST: Request = execution::request::<T, X>(N);
+pub enum Axes<const X: usize, const Y: usize = 1, const Z: usize = 1> {}
+
+impl<const X: usize, const Y: usize, const Z: usize> Dimensions for Axes<X, Y, Z> {
+    const AXES: [usize; MAX_AXES] = [Z, Y, X];
+}
+
+/// What both directions share, or a convolution and its filter.
+pub struct Configuration<N, K, T, X>(PhantomData<(N, K, T, X)>);
+
+impl<N: Dimensions, K: Family, T: Precision, X: Execution> Configuration<N, K, T, X> {
+    pub const REQUEST: Request = execution::request::<T, X>(1).with_axes(N::AXES);
     const OUTCOME: Result<Plan, Refusal> = K::KIND.plan(Self::REQUEST);
 
-    pub const fn recipe<D: Direction>() -> Result<Recipe, Refusal> {
+    pub const fn recipe(inverse: bool, scaling: u32) -> Result<Recipe, Refusal> {
         match Self::OUTCOME {
-            Ok(plan) => Ok(Recipe::new(K::KIND, N, plan, D::IS_INVERSE, D::SCALING)),
+            Ok(plan) => Ok(Recipe::new(K::KIND, Self::REQUEST.size, plan, inverse, scaling)),
             Err(refusal) => Err(refusal),
         }
     }
 }
 
-impl<const N: usize, K: Family, T: Precision, X: Execution> Planned for Configuration<N, K, T, X> {
+impl<N: Dimensions, K: Family, T: Precision, X: Execution> Planned for Configuration<N, K, T, X> {
     const PLAN: Plan = if let Ok(plan) = Self::OUTCOME { plan } else { Plan::PLACEHOLDER };
 }
 
@@ -67,16 +79,16 @@ pub const fn shape<F: Operation>(scratch: usize) -> Shape {
 
 /// Implements what all transform types do alike. A type has the parameters `D`, `T` and `X`, beside those listed.
 macro_rules! transform_type {
-    ([$($parameters:tt)*] $type:ty, on a thread $thread:ty, of $family:ty, holding $value:ty) => {
+    ([$($parameters:tt)*] $type:ty, on a thread $thread:ty, of $family:ty, over $axes:ty, holding $value:ty) => {
         impl<$($parameters)*, D: Direction, T: Precision, X: Execution> $crate::transform::configuration::Sealed
             for $type
         {
-            type Core = $crate::transform::configuration::Configuration<N, $family, T, X>;
+            type Core = $crate::transform::configuration::Configuration<$axes, $family, T, X>;
 
             const KIND: $crate::plan::Kind = <$family as $crate::transform::configuration::Family>::KIND;
             const REQUEST: $crate::plan::Request = <Self as $crate::transform::configuration::Sealed>::Core::REQUEST;
             const OUTCOME: Result<$crate::plan::Recipe, $crate::plan::Refusal> =
-                <Self as $crate::transform::configuration::Sealed>::Core::recipe::<D>();
+                <Self as $crate::transform::configuration::Sealed>::Core::recipe(D::IS_INVERSE, D::SCALING);
         }
 
         impl<$($parameters)*, D: Direction, T: Precision, X: Execution> $crate::BlockShape for $type {

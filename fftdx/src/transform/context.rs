@@ -1,7 +1,7 @@
 //! Checks that a kernel's context suits a transform, and runs it there.
 
 use super::Operation;
-use crate::execution::{self, Convolving, Finish, Group, Prescribed, Task, Transforming};
+use crate::execution::{self, Barrier, Convolving, Finish, Group, Prescribed, Task, Transforming};
 use crate::message::refuse;
 use crate::{BlockShape, Complex, Context};
 
@@ -34,6 +34,12 @@ pub const fn check_scratch<F: Operation, S: BlockShape>() {
         return;
     }
     check_threads::<F, S>();
+    let (wanted, dealt) = (F::CHECKED.plan.deal(), S::SHAPE.deal);
+    if wanted.blocks != dealt.blocks || wanted.run != dealt.run {
+        refuse!(
+            "this FFT is for another cluster than the kernel's: declare the kernel's `Context` with this FFT's type"
+        )
+    }
     if given < needed || !given.is_multiple_of(F::CHECKED.plan.alignment) {
         refuse!(
             "this FFT needs " {needed} " bytes of scratch, but the kernel gives each item " {given}
@@ -73,8 +79,9 @@ unsafe fn run<F: Operation, S: BlockShape>(regs: &mut [F::Value], cx: Context<S>
     if const { F::RECIPE.is_solitary() } {
         execution::run_alone::<F::Real, F, F::Value>(regs, task);
     } else {
-        let (memory, partial_barrier) = (cx.scratch_of(cx.slot()), const { S::SHAPE.partial_barrier() });
-        let group = Group { lane: cx.lane.at_caller(), thread: cx.thread() as u32, memory, partial_barrier };
+        let barrier = const { Barrier::of(&F::RECIPE.plan, !S::SHAPE.interleaved, S::SHAPE.partial_barrier()) };
+        let (thread, memory) = (cx.thread() as u32, cx.scratch_of(cx.slot()));
+        let group = Group { lane: cx.lane.at_caller(), thread, memory, barrier };
         // SAFETY: the caller's contract gives the group its thread count and its memory.
         unsafe { execution::run_together::<F::Real, F, F::Value>(regs, group, task) }
     }

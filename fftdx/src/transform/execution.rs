@@ -1,4 +1,4 @@
-//! Who computes a transform: one thread, or several of a block.
+//! Who computes a transform: one thread, several of a block, or those of several blocks.
 
 use crate::plan::{AUTO, Request};
 use crate::{Architecture, Precision, Sm90};
@@ -8,8 +8,8 @@ mod sealed {
     pub trait Sealed {}
 }
 
-/// [`Thread`] or [`Block`].
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a way to execute an FFT: use `Thread` or `Block`")]
+/// [`Thread`], [`Block`] or [`Cluster`].
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a way to execute an FFT: use `Thread`, `Block` or `Cluster`")]
 pub trait Execution: sealed::Sealed + 'static {
     /// A block's elements per thread and FFTs per block.
     #[doc(hidden)]
@@ -17,14 +17,18 @@ pub trait Execution: sealed::Sealed + 'static {
     #[doc(hidden)]
     const SPLIT: bool = false;
     #[doc(hidden)]
+    const CLUSTER: Option<usize> = None;
+    #[doc(hidden)]
     type Architecture: Architecture;
 }
 
 pub const fn request<T: Precision, X: Execution>(size: usize) -> Request {
     match X::BLOCK {
-        Some([elements, ffts]) => {
-            Request { split: X::SPLIT, ..Request::block::<T, X::Architecture>(size, elements, ffts) }
-        }
+        Some([elements, ffts]) => Request {
+            split: X::SPLIT,
+            cluster: X::CLUSTER,
+            ..Request::block::<T, X::Architecture>(size, elements, ffts)
+        },
         None => Request::thread::<T>(size),
     }
 }
@@ -54,6 +58,35 @@ impl<const ELEMENTS: usize, const FFTS: usize, A, E> sealed::Sealed for Block<EL
 impl<const ELEMENTS: usize, const FFTS: usize, A: Architecture, E: Exchange> Execution for Block<ELEMENTS, FFTS, A, E> {
     const BLOCK: Option<[usize; 2]> = Some([ELEMENTS, FFTS]);
     const SPLIT: bool = E::SPLIT;
+    type Architecture = A;
+}
+
+/// `BLOCKS` blocks share the points of one complex FFT or convolution, and pass them through each other's shared memory.
+/// It needs `sm_90` or later, as does then every kernel of its file. The length is a power of two, up to 262144 or in
+/// `f64` 131072, and a quarter of that on [`Sm120`](crate::Sm120).
+///
+/// [`Context::thread`](crate::Context::thread) counts through the cluster, and a kernel is written as for a [`Block`].
+/// Every thread of every block must call the transform: if a block ends first, the GPU stops the kernel.
+///
+/// ```
+/// use fftdx::prelude::*;
+///
+/// type Spectrum = Fft<65536, Forward, f32, Cluster>;
+///
+/// #[kernel]
+/// fn transform(cx: Context<Spectrum>, signals: &mut Batch<Complex<f32>, 65536>) {
+///     let mut regs = Spectrum::load(signals, cx);
+///     Spectrum::execute(&mut regs, cx);
+///     Spectrum::store(&regs, signals, cx);
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Cluster<const ELEMENTS_PER_THREAD: usize = AUTO, const BLOCKS: usize = AUTO, A = Sm90>(PhantomData<A>);
+
+impl<const ELEMENTS: usize, const BLOCKS: usize, A> sealed::Sealed for Cluster<ELEMENTS, BLOCKS, A> {}
+impl<const ELEMENTS: usize, const BLOCKS: usize, A: Architecture> Execution for Cluster<ELEMENTS, BLOCKS, A> {
+    const BLOCK: Option<[usize; 2]> = Some([ELEMENTS, 1]);
+    const CLUSTER: Option<usize> = Some(BLOCKS);
     type Architecture = A;
 }
 

@@ -3,12 +3,13 @@
 //! A row's elements convert to and from `P`, a real or a complex number. Two real ones may share a register.
 
 use super::registers::side;
-use super::{Operation, Registers, context};
+use super::{Line, Operation, Registers, context};
 use crate::device::unroll;
 use crate::execution::Prescribed;
 use crate::message::refuse;
 use crate::plan::{Side, each_point};
-use crate::{Batch, BlockShape, Complex, Context, Element, Point, Precision};
+use crate::precision::{join, share_of};
+use crate::{Batch, BlockShape, Complex, Context, Element, Extent, Global, Point, Precision};
 
 const CACHE_LINE_BYTES: usize = 128;
 
@@ -53,13 +54,13 @@ pub unsafe fn load<F: Operation, S: BlockShape, U: Element, P: Point<F::Scalar>,
     if input.has_row(item) {
         // A pair with no second row repeats its first, which spares the loads a branch.
         let second = item + usize::from(const { F::Real::SIGNALS == 2 } && input.has_row(item + 1));
-        let starts = [item * N, second * N];
+        let lines = [Line::new(item * N, 1), Line::new(second * N, 1)];
         // SAFETY: both rows exist, and the caller's contract makes them long enough.
         unsafe {
             if const { moves_in_twos(&F::RECIPE.input, P::PARTS, N) } && input.moves_two_at_once() {
-                load_rows::<F, U, P, N, true>(&mut regs, input, starts, cx.thread(), &mut convert);
+                load_lines::<F, U, P, _, true>(&mut regs, input, lines, cx.thread(), &mut convert);
             } else {
-                load_rows::<F, U, P, N, false>(&mut regs, input, starts, cx.thread(), &mut convert);
+                load_lines::<F, U, P, _, false>(&mut regs, input, lines, cx.thread(), &mut convert);
             }
         }
     }
@@ -70,40 +71,35 @@ pub unsafe fn load<F: Operation, S: BlockShape, U: Element, P: Point<F::Scalar>,
 }
 
 /// # Safety
-/// Rows that have passed [`check_row`] lie at `starts`. If `WIDE`, they and the buffer move in twos.
+/// The input lies along `lines`, in elements that `P` suits. If `WIDE`, they and the buffer move in twos.
 #[inline(always)]
-unsafe fn load_rows<F: Operation, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
+pub unsafe fn load_lines<F: Operation, U: Element, P: Point<F::Scalar>, E: Extent, const WIDE: bool>(
     regs: &mut [F::Value],
-    input: &Batch<U, N>,
-    starts: [usize; 2],
+    input: &Global<U, E>,
+    lines: [Line; 2],
     thread: usize,
     convert: &mut impl FnMut(U) -> P,
 ) {
+    let (each, threads) = const { (F::RECIPE.input.register_parts / P::PARTS, F::RECIPE.plan.threads_per_fft) };
     each_point!(register, point in [F::RECIPE.input.spread] of thread => {
         let mut signals = [Complex::default(), Complex::default()];
         unroll!(signal < [F::Real::SIGNALS] => {
+            let line = lines[signal].skip(each * thread).skip(each * threads * register);
             // SAFETY: the caller's contract.
             signals[signal] = unsafe {
-                if const { P::PARTS == F::RECIPE.input.register_parts } {
-                    convert(input.read_unchecked(starts[signal] + point)).to_complex()
+                if WIDE {
+                    let [re, im] = input.read_two(line.start);
+                    Complex { re: convert(re).to_complex().re, im: convert(im).to_complex().re }
                 } else {
-                    let at = starts[signal] + 2 * point;
-                    if WIDE {
-                        let [re, im] = input.read_two(at);
-                        Complex { re: convert(re).to_complex().re, im: convert(im).to_complex().re }
-                    } else {
-                        let mut value = convert(input.read_unchecked(at)).to_complex();
-                        if const { F::RECIPE.input }.fills(point) {
-                            value.im = convert(input.read_unchecked(at + 1)).to_complex().re;
-                        }
-                        value
+                    let mut value = convert(input.read_unchecked(line.start)).to_complex();
+                    if each == 2 && const { F::RECIPE.input }.fills(point) {
+                        value.im = convert(input.read_unchecked(line.skip(1).start)).to_complex().re;
                     }
+                    value
                 }
             };
         });
-        let [first, second] = signals;
-        let (re, im) = (F::Real::join([first.re, second.re]), F::Real::join([first.im, second.im]));
-        regs[register] = Point::from_complex(Complex { re, im });
+        regs[register] = Point::from_complex(join::<F::Real>(signals[0], signals[1]));
     });
 }
 
@@ -131,45 +127,41 @@ pub unsafe fn store<F: Operation, S: BlockShape, U: Element, P: Point<F::Scalar>
     mut convert: impl FnMut(P) -> U,
 ) {
     unroll!(signal < [F::Real::SIGNALS] => if output.has_row(cx.item() + signal) {
-        let start = (cx.item() + signal) * N;
+        let line = Line::new((cx.item() + signal) * N, 1);
         // SAFETY: the row exists, and the caller's contract makes it long enough.
         unsafe {
             if const { moves_in_twos(&F::RECIPE.output, P::PARTS, N) } && output.moves_two_at_once() {
-                store_row::<F, U, P, N, true>(regs, signal, output, start, cx.thread(), &mut convert);
+                store_line::<F, U, P, _, true>(regs, signal, output, line, cx.thread(), &mut convert);
             } else {
-                store_row::<F, U, P, N, false>(regs, signal, output, start, cx.thread(), &mut convert);
+                store_line::<F, U, P, _, false>(regs, signal, output, line, cx.thread(), &mut convert);
             }
         }
     });
 }
 
 /// # Safety
-/// As [`load_rows`].
+/// As [`load_lines`], for the output.
 #[inline(always)]
-unsafe fn store_row<F: Operation, U: Element, P: Point<F::Scalar>, const N: usize, const WIDE: bool>(
+pub unsafe fn store_line<F: Operation, U: Element, P: Point<F::Scalar>, E: Extent, const WIDE: bool>(
     regs: &[F::Value],
     signal: usize,
-    output: &mut Batch<U, N>,
-    start: usize,
+    output: &mut Global<U, E>,
+    line: Line,
     thread: usize,
     convert: &mut impl FnMut(P) -> U,
 ) {
+    let (each, threads) = const { (F::RECIPE.output.register_parts / P::PARTS, F::RECIPE.plan.threads_per_fft) };
     each_point!(register, point in [F::RECIPE.output.spread] of thread => {
-        let both = regs[register].to_complex();
-        let (re, im) = (both.re.split()[signal], both.im.split()[signal]);
+        let (value, line) = (share_of(regs[register].to_complex(), signal), line.skip(each * thread));
+        let (first, line) = (convert(P::from_complex(value)), line.skip(each * threads * register));
         // SAFETY: the caller's contract.
         unsafe {
-            if const { P::PARTS == F::RECIPE.output.register_parts } {
-                output.write_unchecked(start + point, convert(P::from_complex(Complex { re, im })));
+            if WIDE {
+                output.write_two(line.start, [first, convert(P::from_complex(value.im.to_complex()))]);
             } else {
-                let (at, first) = (start + 2 * point, convert(P::from_complex(re.to_complex())));
-                if WIDE {
-                    output.write_two(at, [first, convert(P::from_complex(im.to_complex()))]);
-                } else {
-                    output.write_unchecked(at, first);
-                    if const { F::RECIPE.output }.fills(point) {
-                        output.write_unchecked(at + 1, convert(P::from_complex(im.to_complex())));
-                    }
+                output.write_unchecked(line.start, first);
+                if each == 2 && const { F::RECIPE.output }.fills(point) {
+                    output.write_unchecked(line.skip(1).start, convert(P::from_complex(value.im.to_complex())));
                 }
             }
         }

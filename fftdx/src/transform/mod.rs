@@ -14,17 +14,19 @@ mod padded;
 mod real;
 mod registers;
 mod resident;
+mod strided;
 mod trigonometric;
 
 pub use convolution::{Causal, Circular, Convolution, Convolve, Gain, Linear, Mode, RealConvolution};
 pub use direction::{Direction, Forward, Inverse};
-pub use execution::{Block, ByParts, ByValues, Exchange, Execution, Thread};
-pub use fft::Fft;
+pub use execution::{Block, ByParts, ByValues, Cluster, Exchange, Execution, Thread};
+pub use fft::{Fft, Fft2, Fft3};
 pub use operation::Operation;
 pub use padded::{ALL, Padded};
 pub use real::RealFft;
 pub use registers::{Registers, Storage};
 pub use resident::InShared;
+pub use strided::{Columns, Line};
 pub use trigonometric::{Dct, Dst};
 
 use crate::execution::Prescribed;

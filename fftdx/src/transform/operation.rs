@@ -1,8 +1,8 @@
 //! What transforms and convolutions share.
 
 use super::configuration::Sealed;
-use super::{Registers, Storage, context, memory, registers};
-use crate::{Batch, BlockShape, Context, Element, Float, Point, Precision, Stored};
+use super::{Line, Registers, Storage, context, memory, registers, strided};
+use crate::{Batch, BlockShape, Context, Element, Extent, Float, Global, Point, Precision, Stored};
 
 /// The constants of every [`Transform`](crate::Transform) and [convolution](crate::Convolve), and the methods that move
 /// and visit its points.
@@ -111,6 +111,36 @@ pub trait Operation: BlockShape + Sealed {
         const { (registers::check::<Self>(R::LEN), memory::check_row::<Self, S, Self::OutputElement, false>(N)) };
         // SAFETY: checked just above.
         unsafe { memory::store::<Self, S, U, _, N>(regs.values(), output, cx, convert) }
+    }
+
+    /// As [`load`](Self::load), from the [`Line`] that `line_of` gives for an item. One that starts past the end of
+    /// `input` gives zeros. In a `Context<`[`Columns`](crate::Columns)`<Self>>`, neighbouring items' loads coalesce.
+    ///
+    /// # Panics
+    /// If the line starts in `input` and ends outside.
+    #[inline(always)]
+    #[track_caller]
+    fn load_strided<S: BlockShape, U: Stored<Self::Scalar, Wide = Self::InputElement>, E: Extent>(
+        input: &Global<U, E>,
+        cx: Context<S>,
+        line_of: impl Fn(usize) -> Line,
+    ) -> Registers<Self> {
+        strided::load(input, cx, line_of)
+    }
+
+    /// The counterpart of [`load_strided`](Self::load_strided). It writes nothing to a line that starts past the end.
+    ///
+    /// # Panics
+    /// If the line starts in `output` and ends outside.
+    #[inline(always)]
+    #[track_caller]
+    fn store_strided<S: BlockShape, U: Stored<Self::Scalar, Wide = Self::OutputElement>, E: Extent>(
+        regs: &impl Storage<Self::Value>,
+        output: &mut Global<U, E>,
+        cx: Context<S>,
+        line_of: impl Fn(usize) -> Line,
+    ) {
+        strided::store::<Self, S, _, U, E>(regs, output, cx, line_of);
     }
 
     /// Calls `visit` with the index and the value of each of this thread's points, before or after the transform. It is

@@ -1,6 +1,6 @@
 //! The FFT of a real signal.
 
-use super::configuration::transform_type;
+use super::configuration::{Axes, transform_type};
 use super::layout::{Layout, Natural};
 use super::{Direction, Execution, Operation, Registers, Thread, Transform, registers};
 use crate::message::refuse;
@@ -32,7 +32,7 @@ pub struct RealFft<const N: usize, D, T, X, L = Natural>(PhantomData<(D, T, X, L
 
 transform_type!(
     [const N: usize, L: Layout] RealFft<N, D, T, X, L>, on a thread RealFft<N, D, T, Thread, L>,
-    of L, holding Complex<T>
+    of L, over Axes<N>, holding Complex<T>
 );
 
 impl<const N: usize, D: Direction, T: Precision, X: Execution, L: Layout> Operation for RealFft<N, D, T, X, L> {

@@ -33,6 +33,9 @@ pub struct InShared<F>(PhantomData<F>);
 impl<F: Transform> BlockShape for InShared<F> {
     const SHAPE: Shape = {
         let (each, ffts) = (F::CHECKED.resident_bytes(), F::FFTS_PER_BLOCK);
+        if F::CHECKED.plan.deal().blocks > 1 {
+            refuse!("a cluster's signal cannot lie in one block's memory: keep it in registers, without `InShared`")
+        }
         if !fits::<F>() {
             refuse!(
                 "these signals need " {each * ffts} " bytes of shared memory, but the architecture has "
@@ -44,7 +47,8 @@ impl<F: Transform> BlockShape for InShared<F> {
 }
 
 pub const fn fits<F: Transform>() -> bool {
-    F::RECIPE.resident_bytes() * F::RECIPE.plan.ffts_per_block <= F::MAX_SHARED_BYTES
+    let plan = &F::RECIPE.plan;
+    plan.deal().blocks == 1 && F::RECIPE.resident_bytes() * plan.ffts_per_block <= F::MAX_SHARED_BYTES
 }
 
 #[track_caller]

@@ -1,6 +1,6 @@
 //! Discrete cosine and sine transforms.
 
-use super::configuration::{Family, transform_type};
+use super::configuration::{Axes, Family, transform_type};
 use super::{Direction, Execution, Operation, Thread, Transform};
 use crate::Precision;
 use crate::plan::Kind;
@@ -50,7 +50,7 @@ macro_rules! trigonometric {
     ($name:ident, $sine:literal) => {
         transform_type!(
             [const N: usize, const TYPE: usize] $name<N, TYPE, D, T, X>, on a thread $name<N, TYPE, D, T, Thread>,
-            of Trigonometric<$sine, TYPE>, holding T
+            of Trigonometric<$sine, TYPE>, over Axes<N>, holding T
         );
 
         impl<const N: usize, const TYPE: usize, D: Direction, T: Precision, X: Execution> Operation

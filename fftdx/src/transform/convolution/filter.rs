@@ -5,6 +5,7 @@ use crate::device::unroll;
 use crate::element::Sealed;
 use crate::execution::{Finish, Prescribed};
 use crate::message::refuse;
+use crate::precision::{join, share_of};
 use crate::transform::{context, registers};
 use crate::{
     Batch, BlockShape, Complex, Context, Element, Extent, Global, Number, Point, Precision, Registers, Stored,
@@ -78,8 +79,7 @@ pub unsafe fn prepare<C: Convolve, S: BlockShape, U: Stored<C::Scalar>, const TA
         |index, value| {
             let index = if reversed { TAPS - 1 - index } else { index };
             let tap = |row: usize| taps.get(row * TAPS + index).unwrap_or_default().widen().to_complex();
-            let (first, second) = (tap(item), tap(item + C::Real::SIGNALS - 1));
-            let both = Complex { re: C::Real::join([first.re, second.re]), im: C::Real::join([first.im, second.im]) };
+            let both = join::<C::Real>(tap(item), tap(item + C::Real::SIGNALS - 1));
             *value = Point::from_complex(if reversed { both.conj() } else { both });
         },
     );
@@ -92,9 +92,8 @@ pub unsafe fn prepare<C: Convolve, S: BlockShape, U: Stored<C::Scalar>, const TA
             Finish::Stop,
             #[inline(always)]
             |bin, value| {
-                let (re, im) = ((value.re * scale).split(), (value.im * scale).split());
                 unroll!(signal < [C::Real::SIGNALS] => if filters.has_row(item + signal) {
-                    let gain = Gain(Complex { re: re[signal], im: im[signal] });
+                    let gain = Gain(share_of(*value * scale, signal));
                     filters.write_unchecked((item + signal) * BINS + bin, gain);
                 });
             },

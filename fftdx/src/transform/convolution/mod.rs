@@ -6,10 +6,10 @@ mod mode;
 pub use filter::Gain;
 pub use mode::{Causal, Circular, Linear, Mode};
 
-use super::configuration::{self, CoreOf, Sealed};
-use super::{Execution, Operation, Storage, context, execution, registers};
+use super::configuration::{self, Configuration, CoreOf, Dimensions, Family, Sealed};
+use super::{Execution, Operation, Storage, context, registers};
 use crate::execution::Finish;
-use crate::plan::{Kind, Recipe, Refusal, Request};
+use crate::plan::{Kind, MAX_AXES, Recipe, Refusal, Request};
 use crate::{Batch, BlockShape, Complex, Context, Extent, Global, Precision, Shape, Stored};
 use core::marker::PhantomData;
 use mode::TapsOf;
@@ -135,21 +135,37 @@ pub trait Convolve: Operation {
     }
 }
 
+enum Convolving<const REAL: bool> {}
+
+impl<const REAL: bool> Family for Convolving<REAL> {
+    const KIND: Kind = Kind::Convolution { real: REAL };
+}
+
+struct Period<M, K, X>(PhantomData<(M, K, X)>);
+
+impl<M: Mode, K: Family, X: Execution> Dimensions for Period<M, K, X> {
+    const AXES: [usize; MAX_AXES] = match M::LENGTHS.may_pad {
+        true => [1, 1, K::KIND.fast_size(M::LENGTHS.period, X::CLUSTER.is_some())],
+        false => [1, 1, M::LENGTHS.period],
+    };
+}
+
+/// The convolution before any zeros are left out.
+type Whole<M, const REAL: bool, T, X> =
+    Configuration<Period<<M as Mode>::OfSignal, Convolving<REAL>, X>, Convolving<REAL>, T, X>;
+
 macro_rules! convolution {
     ($name:ident, real $real:literal, $point:ty, $element:ty) => {
         impl<M: Mode, T: Precision, X: Execution> Sealed for $name<M, T, X> {
             type Core = CoreOf<Self>;
 
-            const KIND: Kind = Kind::Convolution { real: $real };
-            const REQUEST: Request = execution::request::<T, X>(match M::LENGTHS.may_pad {
-                true => Self::KIND.fast_size(M::LENGTHS.period),
-                false => M::LENGTHS.period,
-            });
-            const OUTCOME: Result<Recipe, Refusal> = match Self::KIND.plan(Self::REQUEST) {
-                Ok(plan) => Recipe::new(Self::KIND, Self::REQUEST.size, plan, false, T::SCALES_EARLY as u32)
-                    .trimmed(M::LENGTHS.inputs, M::LENGTHS.outputs),
-                Err(refusal) => Err(refusal),
-            };
+            const KIND: Kind = Convolving::<$real>::KIND;
+            const REQUEST: Request = Whole::<M, $real, T, X>::REQUEST;
+            const OUTCOME: Result<Recipe, Refusal> =
+                match Whole::<M, $real, T, X>::recipe(false, T::SCALES_EARLY as u32) {
+                    Ok(recipe) => recipe.trimmed(M::LENGTHS.inputs, M::LENGTHS.outputs),
+                    Err(refusal) => Err(refusal),
+                };
         }
 
         impl<M: Mode, T: Precision, X: Execution> BlockShape for $name<M, T, X> {

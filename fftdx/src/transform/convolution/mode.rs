@@ -9,6 +9,9 @@ mod sealed {
 pub trait Mode: sealed::Sealed + 'static {
     #[doc(hidden)]
     const LENGTHS: Lengths;
+    /// Itself, or the mode that it is the filter of.
+    #[doc(hidden)]
+    type OfSignal: Mode;
 }
 
 #[derive(Clone, Copy)]
@@ -38,11 +41,13 @@ pub struct TapsOf<M>(core::marker::PhantomData<M>);
 
 impl<const N: usize, const TAPS: usize> sealed::Sealed for Circular<N, TAPS> {}
 impl<const N: usize, const TAPS: usize> Mode for Circular<N, TAPS> {
+    type OfSignal = Self;
     const LENGTHS: Lengths = Lengths { inputs: N, taps: TAPS, outputs: N, period: N, may_pad: false };
 }
 
 impl<const N: usize, const TAPS: usize> sealed::Sealed for Linear<N, TAPS> {}
 impl<const N: usize, const TAPS: usize> Mode for Linear<N, TAPS> {
+    type OfSignal = Self;
     const LENGTHS: Lengths = {
         let period = N.saturating_add(TAPS.saturating_sub(1));
         Lengths { inputs: N, taps: TAPS, outputs: period, period, may_pad: true }
@@ -51,10 +56,12 @@ impl<const N: usize, const TAPS: usize> Mode for Linear<N, TAPS> {
 
 impl<const N: usize, const TAPS: usize> sealed::Sealed for Causal<N, TAPS> {}
 impl<const N: usize, const TAPS: usize> Mode for Causal<N, TAPS> {
+    type OfSignal = Self;
     const LENGTHS: Lengths = Lengths { outputs: N, ..Linear::<N, TAPS>::LENGTHS };
 }
 
 impl<M> sealed::Sealed for TapsOf<M> {}
 impl<M: Mode> Mode for TapsOf<M> {
+    type OfSignal = M::OfSignal;
     const LENGTHS: Lengths = Lengths { inputs: M::LENGTHS.taps, outputs: M::LENGTHS.taps, ..M::LENGTHS };
 }

@@ -2,85 +2,20 @@
 //!
 //! A seeded sample runs by default. `./x cargo test --release --test every_length -- --ignored` runs them all.
 
-#[path = "common/reference.rs"]
+mod case;
+#[path = "../common/reference.rs"]
 mod reference;
+mod shapes;
 
-use fftdx::internal::{Bins, Kind, Recipe, Request, Route, RunTimeTransform};
-use fftdx::{AUTO, Complex, Pair, Precision, Sm75, Sm90, bf16, f16};
-use fftdx_host::{emulate, validate};
+use case::{Case, case};
+use fftdx::internal::{Bins, Kind, Request, Route};
+use fftdx::{AUTO, Pair, Precision, Sm75, Sm90, bf16, f16};
+use fftdx_host::validate;
 use rayon::prelude::*;
-use reference::{Definition, every_kind};
-use std::cell::{Cell, RefCell};
-
-struct Case {
-    definition: Definition,
-    recipe: Recipe,
-}
-
-/// `variation` picks the direction and the norm. A convolution has neither, and is padded instead.
-fn case(kind: Kind, request: Request, variation: usize) -> Option<Case> {
-    let (size, plan, odd) = (request.size, kind.plan(request).ok()?, variation % 2 == 1);
-    let convolves = matches!(kind, Kind::Convolution { .. });
-    let (inverse, scaling) =
-        if convolves { (false, request.scales_early.into()) } else { (odd, (variation / 2 % 3) as u32) };
-    let case = Case {
-        definition: Definition { kind, size, inverse, scaling },
-        recipe: Recipe::new(kind, size, plan, inverse, scaling),
-    };
-    Some(if convolves && odd { case.padded() } else { case })
-}
-
-impl Case {
-    /// Between a quarter and all of the input, and most of the output.
-    fn padded(self) -> Self {
-        let Recipe { input, output, size, .. } = self.recipe;
-        let inputs = (input.len * (2 + size % 7)).div_ceil(8);
-        Self { recipe: self.recipe.trimmed(inputs, output.len - output.len / 5).unwrap(), ..self }
-    }
-}
-
-/// The relative error of one transform. Whatever the registers hold beside the input starts as NaN.
-fn error<T: Precision>(Case { definition, recipe }: &Case) -> f64 {
-    let (transform, Recipe { input, output, .. }) = (RunTimeTransform::<T>::new(*recipe), recipe);
-    let signals = [1, 2].map(|signal| validate::random_real::<T::Scalar>(input.numbers(), signal * recipe.size as u64));
-    let nan = T::from_f64(f64::NAN);
-    let (execute, results, started) = (transform.executor(), RefCell::new(vec![nan; output.numbers()]), Cell::new(0));
-    let ran = emulate("run-time plan", transform.shape(), 1, &|lane| {
-        // The emulator starts threads in order.
-        let thread = started.replace(started.get() + 1);
-        let numbers = |side: &fftdx::internal::Side| {
-            let (spread, parts, len) = (side.spread, side.register_parts, side.numbers());
-            let points = (0..spread.registers()).filter_map(move |register| spread.point(thread, register));
-            points
-                .enumerate()
-                .flat_map(move |(held, point)| (0..parts).map(move |part| (held, part, point * parts + part)))
-                .filter(move |(.., at)| *at < len)
-        };
-        let mut regs = vec![[nan; 2]; recipe.registers()];
-        numbers(input).for_each(|(held, part, at)| regs[held][part] = T::join([signals[0][at], signals[1][at]]));
-        let mut regs: Vec<_> = regs.into_iter().map(|[re, im]| Complex { re, im }).collect();
-        execute(lane, &mut regs, &mut |bin, value| {
-            let Complex { re, im } = reference::gain(bin);
-            *value = fftdx::multiply(*value, Complex::new(T::from_f64(re), T::from_f64(im)));
-        });
-        numbers(output).for_each(|(held, part, at)| results.borrow_mut()[at] = [regs[held].re, regs[held].im][part]);
-    });
-
-    let elements = |numbers: &[T::Scalar], parts| {
-        let element = |chunk: &[T::Scalar]| Complex::new(chunk[0], chunk.get(1).copied().unwrap_or_default());
-        numbers.chunks(parts).map(element).collect::<Vec<_>>()
-    };
-    let rows: Vec<_> =
-        signals[..T::SIGNALS].iter().map(|signal| validate::widen(&elements(signal, input.element_parts))).collect();
-    let results = results.take();
-    let numbers: Vec<_> =
-        (0..T::SIGNALS).flat_map(|signal| results.iter().map(move |both| both.split()[signal])).collect();
-    ran.and_then(|_| definition.check(&rows, &elements(&numbers, output.element_parts)))
-        .unwrap_or_else(|error| panic!("{definition:?}, {recipe}: {error}"))
-}
+use reference::every_kind;
 
 fn check_all<T: Precision>(cases: &[Case]) {
-    let errors = cases.par_iter().map(|case| (error::<T>(case), case.recipe));
+    let errors = cases.par_iter().map(|case| (case::run::<T>(case).0, case.recipe));
     let (worst, recipe) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     let count = |route| cases.iter().filter(|case| case.recipe.plan.route == route).count();
     let [direct, rader, bluestein] = [Route::Direct, Route::Rader, Route::Bluestein].map(count);

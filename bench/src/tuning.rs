@@ -1,0 +1,116 @@
+//! Picks our best configuration for each length, and writes the table that plain `Block` reads.
+
+use crate::candidates;
+use crate::case::{Format, Work};
+use crate::results::{Row, Who};
+use anyhow::{Context, Result};
+use fftdx::internal::TUNED;
+use std::collections::BTreeMap;
+use std::fs;
+
+const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fftdx/src/plan/tuned.rs");
+const TABLE_START: &str = " = &[";
+/// Many configurations run `once` and `conv` at the speed of a copy. This much of `repeated` picks the one among them
+/// that leaves the most time for a user's own arithmetic.
+const WEIGHTS: [(Work, f64); 3] = [(Work::Once, 1.0), (Work::Conv, 1.0), (Work::Repeated, 0.1)];
+
+/// The least time of each configuration for each workload.
+type Times<'a> = BTreeMap<&'a str, BTreeMap<Work, f64>>;
+
+pub fn report(rows: &[Row], write_table: bool) -> Result<()> {
+    let mut table: BTreeMap<_, _> = TUNED.iter().map(|row| ((row.0, row.1, row.2), (row.3, row.4))).collect();
+    for ((format, size), times) in &times_by_length(rows) {
+        let is_block = |shape: &str| shape.contains('x');
+        let overall = best(times, &WEIGHTS, |_| true).context("no configuration ran every workload")?;
+        println!("{} {size}: {}", format.name(), as_type(overall));
+        for work in Work::ALL {
+            let Some(fastest) = best(times, &[(work, 1.0)], |_| true) else { continue };
+            let Some(time) = times[overall].get(&work) else { continue };
+            let (name, least) = (work.name(), times[fastest][&work]);
+            println!("    {name}: {time:.2} ns per 1024 points; for it alone, {least:.2} with {}", as_type(fastest));
+        }
+        if let Some((elements, ffts)) = best(times, &WEIGHTS, is_block).and_then(|shape| shape.split_once('x')) {
+            let (core, request) = (candidates::kind(*format).core_size(*size), candidates::request(*format, *size, 90));
+            table.insert((format.is_real(), request.value_bytes, core), (elements.parse()?, ffts.parse()?));
+        }
+    }
+    if write_table {
+        let old = fs::read_to_string(TABLE)?;
+        let head = old.split_once(TABLE_START).context("the table has lost its start")?.0;
+        let lines = table.iter().map(|((real, bytes, size), (elements, ffts))| {
+            format!("    ({real}, {bytes}, {size}, {elements}, {ffts}),\n")
+        });
+        fs::write(TABLE, format!("{head}{TABLE_START}\n{}];\n", String::from_iter(lines)))?;
+    }
+    Ok(())
+}
+
+fn times_by_length(rows: &[Row]) -> BTreeMap<(Format, usize), Times<'_>> {
+    let mut lengths = BTreeMap::<_, Times>::new();
+    for row in rows.iter().filter(|row| row.who == Who::Fftdx) {
+        let times = lengths.entry((row.format, row.n)).or_default().entry(row.shape()).or_default();
+        let time = times.entry(row.work).or_insert(f64::INFINITY);
+        *time = time.min(row.ns_per_1024_points);
+    }
+    lengths
+}
+
+/// The configuration with the least product of times, each to the power of its weight.
+fn best<'a>(times: &Times<'a>, weights: &[(Work, f64)], allowed: impl Fn(&str) -> bool) -> Option<&'a str> {
+    let score = |times: &BTreeMap<Work, f64>| -> Option<f64> {
+        weights.iter().map(|(work, weight)| Some(times.get(work)?.powf(*weight))).product()
+    };
+    let scores =
+        times.iter().filter(|(shape, _)| allowed(shape)).filter_map(|(shape, times)| Some((*shape, score(times)?)));
+    scores.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(shape, _)| shape)
+}
+
+fn as_type(shape: &str) -> String {
+    format!("{}<{}>", if shape.contains('x') { "Block" } else { "Cluster" }, shape.replace(['x', 'c'], ", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_bound_ties_go_to_the_least_arithmetic() {
+        let mut rows = Vec::new();
+        for (configuration, times) in
+            [("8x8", [5.50, 5.50, 1.5]), ("16x8", [5.55, 5.55, 1.0]), ("64c2", [6.5, 7.0, 0.8])]
+        {
+            rows.extend(WEIGHTS.iter().zip(times).map(|((work, _), ns_per_1024_points)| Row {
+                who: Who::Fftdx,
+                configuration: configuration.into(),
+                work: *work,
+                format: Format::F32,
+                n: 256,
+                ns_per_1024_points,
+                relative_l2_error: 0.0,
+            }));
+        }
+        let times = &times_by_length(&rows)[&(Format::F32, 256)];
+        let choose = |weights: &[_]| as_type(best(times, weights, |_| true).unwrap());
+        assert_eq!(
+            [&WEIGHTS[..], &WEIGHTS[..1], &WEIGHTS[2..]].map(choose),
+            ["Block<16, 8>", "Block<8, 8>", "Cluster<64, 2>"]
+        );
+    }
+
+    #[test]
+    fn plain_block_reads_the_table_on_sm_90_alone() {
+        let formats = [Format::F32, Format::F64, Format::F16, Format::F32Real, Format::F64Real];
+        let mut differs = false;
+        for &(real, value_bytes, core, elements, ffts) in TUNED {
+            let size = if real { 2 * core } else { core };
+            let suits = |format: &Format| {
+                format.is_real() == real && candidates::request(*format, size, 90).value_bytes == value_bytes
+            };
+            let format = formats.into_iter().find(suits).unwrap();
+            let [tuned, ruled] = [90, 100].map(|sm| candidates::name(&candidates::plain(format, size, sm).unwrap()));
+            assert_eq!(tuned, format!("{elements}x{ffts}"));
+            differs |= tuned != ruled;
+        }
+        assert!(differs);
+    }
+}

@@ -1,0 +1,60 @@
+//! What the digits of a chain's index mean, and so where points wait between passes and which thread takes which.
+
+use super::layout::{Layout, Place};
+use super::{Crossing, Digits, Grid, Radices};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrangement {
+    /// One axis in one block.
+    Line,
+    /// Several axes.
+    Grid(Grid),
+    /// One axis over several blocks.
+    Cluster(Crossing),
+}
+
+/// How one pass finds its points.
+pub struct Placing {
+    /// Those of a butterfly's number, which give the place of its first point.
+    pub digits: Digits,
+    /// From one point of a butterfly to the next.
+    pub step: Place,
+    /// The length of the sub-transforms that earlier passes finished along its axis.
+    pub done: usize,
+    /// So many neighbouring butterflies differ only in digits that twiddles do not depend on.
+    pub inner: usize,
+}
+
+impl Arrangement {
+    pub const fn placing(&self, radices: &Radices, pass: usize) -> Placing {
+        match self {
+            Self::Line => {
+                Placing { digits: radices.digits(pass), step: radices.step(pass), done: radices.before(pass), inner: 1 }
+            }
+            Self::Grid(grid) => grid.placing(radices, pass),
+            Self::Cluster(crossing) => crossing.placing(radices, pass),
+        }
+    }
+
+    /// Fixes the strides, within `budget` bytes if it can.
+    pub const fn lay_out(
+        &mut self,
+        radices: &Radices,
+        threads: usize,
+        value_bytes: usize,
+        split: bool,
+        budget: usize,
+    ) -> Layout {
+        let place_bytes = if split { value_bytes / 2 } else { value_bytes };
+        let places = match self {
+            Self::Line => return Layout::new(radices, threads, place_bytes, split, budget),
+            Self::Grid(grid) => grid.pad(radices, threads, place_bytes, budget),
+            Self::Cluster(crossing) => crossing.places(),
+        };
+        Layout { split, place_bytes, row_pitch: 0, rotated: false, bytes: places * place_bytes }
+    }
+
+    pub const fn crossing(&self) -> Option<Crossing> {
+        if let Self::Cluster(crossing) = *self { Some(crossing) } else { None }
+    }
+}

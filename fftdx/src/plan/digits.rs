@@ -1,0 +1,70 @@
+//! A number as digits, each of which is a step through shared memory.
+
+use super::{MAX_PASSES, Place};
+use crate::constant::const_for;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Digits {
+    pub count: usize,
+    /// Least significant first.
+    pub all: [Digit; MAX_PASSES + 2],
+}
+
+/// `number / divisor % radix` times `step` adds to a number's place.
+#[derive(Clone, Copy, Debug)]
+pub struct Digit {
+    divisor: u32,
+    /// `None` for the most significant.
+    radix: Option<u32>,
+    step: Place,
+}
+
+impl Digit {
+    #[inline(always)]
+    pub const fn place(&self, number: u32) -> Place {
+        let above = number / self.divisor;
+        self.step.times(if let Some(radix) = self.radix { above % radix } else { above })
+    }
+}
+
+impl Digits {
+    pub const NONE: Self = Self { count: 0, all: [Digit { divisor: 1, radix: None, step: Place::ORIGIN }; _] };
+
+    pub const fn place(&self, number: u32) -> Place {
+        let mut place = Place::ORIGIN;
+        const_for!(digit in 0..self.count => place = place.plus(self.all[digit].place(number)));
+        place
+    }
+
+    pub const fn push(&mut self, radix: usize, step: Place) {
+        if radix == 1 {
+            return;
+        }
+        let mut divisor = 1;
+        if self.count > 0 {
+            let below = self.all[self.count - 1];
+            divisor = below.divisor * below.radix.unwrap();
+        }
+        self.all[self.count] = Digit { divisor, radix: Some(radix as u32), step };
+        self.count += 1;
+    }
+
+    /// No more will be pushed, so the last needs no remainder.
+    pub const fn complete(mut self) -> Self {
+        if self.count > 0 {
+            self.all[self.count - 1].radix = None;
+        }
+        self
+    }
+
+    /// Whether the digits of a number below `threads` and those of a multiple of `threads` add without carries.
+    pub const fn add_freely(&self, threads: usize) -> bool {
+        let mut free = true;
+        const_for!(digit in 0..self.count => free &= nests(self.all[digit].divisor as usize, threads));
+        free
+    }
+}
+
+pub const fn nests(a: usize, b: usize) -> bool {
+    a.is_multiple_of(b) || b.is_multiple_of(a)
+}

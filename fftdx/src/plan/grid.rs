@@ -1,0 +1,203 @@
+//! Two or three axes as one chain.
+//!
+//! Each pass takes a digit of one axis, and its twiddles depend on that axis alone. The first and the last pass are on
+//! the slowest axis, whose digits lead the flat index, so threads start and end in natural order with no exchange of
+//! their own. Each digit has a stride in shared memory, padded against bank conflicts.
+
+use super::arrangement::Placing;
+use super::cost::{EXCHANGE, Radix, Setting};
+use super::search::Choice;
+use super::{AUTO, Arrangement, Digits, MAX_ELEMENTS, MAX_PASSES, Place, Radices, Request, Route};
+use crate::architecture::{BANK_ROW_BYTES, MAX_BLOCK_THREADS, WARP_THREADS};
+use crate::constant::{const_for, max, min};
+use crate::factors::greatest_factor;
+
+pub const MAX_AXES: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// Axis 0 is the slowest.
+    pub axis_of_pass: [u8; MAX_PASSES],
+    strides: [u32; MAX_PASSES],
+}
+
+impl Grid {
+    /// The passes whose digits make up the index while `pass` runs, least significant first. Along each axis, those are
+    /// the outputs of the earlier passes, and then the inputs that remain.
+    const fn order(&self, radices: &Radices, pass: usize) -> [usize; MAX_PASSES] {
+        let (mut order, mut count) = ([0; _], 0);
+        const_for!(faster in 0..MAX_AXES => const_for!(rank in 0..radices.count => {
+            let other = if rank < pass { rank } else { radices.count - 1 - (rank - pass) };
+            if self.axis_of_pass[other] as usize == MAX_AXES - 1 - faster {
+                (order[count], count) = (other, count + 1);
+            }
+        }));
+        order
+    }
+
+    pub const fn placing(&self, radices: &Radices, pass: usize) -> Placing {
+        let (order, axis) = (self.order(radices, pass), self.axis_of_pass[pass]);
+        let (mut digits, mut done, mut inner) = (Digits::NONE, 1, 1);
+        const_for!(rank in 0..radices.count => if order[rank] != pass {
+            let (other, radix) = (order[rank], radices.of_pass[order[rank]]);
+            digits.push(radix, Place::COLUMN.times(self.strides[other]));
+            if self.axis_of_pass[other] > axis {
+                inner *= radix;
+            } else if self.axis_of_pass[other] == axis && other < pass {
+                done *= radix;
+            }
+        });
+        Placing { digits: digits.complete(), step: Place::COLUMN.times(self.strides[pass]), done, inner }
+    }
+
+    /// Sets each stride in turn, from the least up, to the one with the fewest conflicts. Returns the places needed.
+    pub const fn pad(&mut self, radices: &Radices, threads: usize, place_bytes: usize, budget: usize) -> usize {
+        let (size, order, lanes) = (radices.product(0), self.order(radices, 0), BANK_ROW_BYTES / place_bytes);
+        let room = min(budget / place_bytes, size + size / 2);
+        // Each lane's digit of each pass, while each pass runs.
+        let mut held = [[[0; MAX_PASSES]; WARP_THREADS]; MAX_PASSES];
+        const_for!(pass in 0..radices.count => {
+            let order = self.order(radices, pass);
+            const_for!(lane in 0..WARP_THREADS => {
+                let mut rest = lane;
+                const_for!(rank in 0..radices.count => if order[rank] != pass {
+                    let radix = radices.of_pass[order[rank]];
+                    (held[pass][lane][order[rank]], rest) = (rest % radix, rest / radix);
+                });
+            });
+        });
+
+        // A lane counts once all its digits have strides.
+        let (mut offsets, mut placed) = ([[0; WARP_THREADS]; MAX_PASSES], 0);
+        let (mut extent, mut above) = (1, size);
+        const_for!(rank in 0..radices.count => {
+            let (digit, radix) = (order[rank], radices.of_pass[order[rank]]);
+            placed |= 1 << digit;
+            let (mut best, mut fewest) = (extent, usize::MAX);
+            const_for!(stride in extent..extent + lanes => if stride == extent || stride * above <= room {
+                let mut turns = 0;
+                const_for!(pass in 0..radices.count => {
+                    let (mut hits, mut busiest) = ([0; BANK_ROW_BYTES / 2], 1);
+                    const_for!(lane in 0..min(min(lanes, WARP_THREADS), min(threads, size / radices.of_pass[pass])) => {
+                        let mut counts = true;
+                        const_for!(other in 0..radices.count => {
+                            counts &= held[pass][lane][other] == 0 || placed >> other & 1 == 1;
+                        });
+                        let bank = (offsets[pass][lane] + held[pass][lane][digit] * stride) % lanes;
+                        hits[bank] += counts as usize;
+                        busiest = max(busiest, hits[bank]);
+                    });
+                    turns += busiest * if pass == 0 || pass + 1 == radices.count { 1 } else { 2 };
+                });
+                if turns < fewest {
+                    (best, fewest) = (stride, turns);
+                }
+            });
+            const_for!(pass in 0..radices.count => const_for!(lane in 0..WARP_THREADS => {
+                offsets[pass][lane] += held[pass][lane][digit] * best;
+            }));
+            (self.strides[digit], extent, above) = (best as u32, best * radix, above / radix);
+        });
+        extent
+    }
+}
+
+/// A chain in the making.
+#[derive(Clone, Copy)]
+struct Draft {
+    radices: Radices,
+    grid: Grid,
+}
+
+impl Draft {
+    const EMPTY: Self = Self { radices: Radices::NONE, grid: Grid { axis_of_pass: [0; _], strides: [0; _] } };
+
+    const fn push(&mut self, radix: usize, axis: usize) {
+        self.grid.axis_of_pass[self.radices.count] = axis as u8;
+        self.radices = self.radices.then(radix);
+    }
+
+    const fn choice(self, threads: usize, cost: usize) -> Choice {
+        Choice { route: Route::Direct, threads, radices: self.radices, arrangement: Arrangement::Grid(self.grid), cost }
+    }
+}
+
+/// One pass an axis.
+pub const fn on_one_thread(axes: [usize; MAX_AXES]) -> Choice {
+    let mut draft = Draft::EMPTY;
+    const_for!(axis in 0..MAX_AXES => if axes[axis] > 1 {
+        draft.push(axes[axis], axis);
+    });
+    draft.choice(1, 0)
+}
+
+pub const fn cheapest(request: &Request) -> Option<Choice> {
+    let Request { size, axes, value_bytes, elements_per_thread: elements, ffts_per_block: ffts, .. } = *request;
+    let slowest = (axes[0] == 1) as usize;
+    let room = if ffts == AUTO || elements != AUTO { MAX_BLOCK_THREADS } else { MAX_BLOCK_THREADS / ffts };
+    let mut best = Draft::EMPTY.choice(1, usize::MAX);
+    const_for!(held in 2..min(size, MAX_ELEMENTS) + 1 => {
+        let threads = size.div_ceil(held);
+        if threads <= room && size.div_ceil(threads) == held && (elements == AUTO || elements == held) {
+            let setting = Setting::new(size, threads, value_bytes);
+            const_for!(first in 1..held + 1 => if first == 1 || is_an_end(&setting, first, axes[slowest]) {
+                let mut last = min(held, axes[slowest] / first);
+                while last > 1 && !is_an_end(&setting, last, axes[slowest] / first) {
+                    last -= 1;
+                }
+                if let Some(draft) = draft(axes, slowest, [first, last], held)
+                    && let Some(cost) = cost(&draft, &setting)
+                    && cost < best.cost
+                {
+                    best = draft.choice(threads, cost);
+                }
+            });
+        }
+    });
+    if best.cost < usize::MAX { Some(best) } else { None }
+}
+
+const fn is_an_end(setting: &Setting, radix: usize, length: usize) -> bool {
+    length.is_multiple_of(radix) && setting.is_natural(radix)
+}
+
+/// The fastest axis ends in a large radix, whose digit then fills the banks by itself.
+const fn rising(length: usize, limit: usize) -> Radices {
+    let balanced = Radices::balanced(length, limit);
+    const_for!(last in max(balanced.of_pass[0], BANK_ROW_BYTES / 8)..limit + 1 => if length.is_multiple_of(last) {
+        let radices = Radices::balanced(length / last, limit).reversed();
+        if radices.count < balanced.count {
+            return radices.then(last);
+        }
+    });
+    balanced.reversed()
+}
+
+const fn draft(mut axes: [usize; MAX_AXES], slowest: usize, [first, last]: [usize; 2], held: usize) -> Option<Draft> {
+    let mut draft = Draft::EMPTY;
+    draft.push(first, slowest);
+    axes[slowest] /= first * last;
+    const_for!(axis in slowest..MAX_AXES => {
+        let (length, limit) = (axes[axis], max(held, greatest_factor(axes[axis])));
+        let radices = if axis == MAX_AXES - 1 { rising(length, limit) } else { Radices::balanced(length, limit) };
+        if draft.radices.count + radices.count >= MAX_PASSES {
+            return None;
+        }
+        const_for!(pass in 0..radices.count => draft.push(radices.of_pass[pass], axis));
+    });
+    draft.push(last, slowest);
+    Some(draft)
+}
+
+const fn cost(Draft { radices, grid }: &Draft, setting: &Setting) -> Option<usize> {
+    let (mut total, mut started) = (setting.size * EXCHANGE * (radices.count - 1), [false; MAX_AXES]);
+    const_for!(pass in 0..radices.count => if radices.of_pass[pass] > 1 {
+        let (axis, at_an_end) = (grid.axis_of_pass[pass] as usize, pass == 0 || pass + 1 == radices.count);
+        let Some(work) = setting.pass(&Radix::new(radices.of_pass[pass]), started[axis], at_an_end) else {
+            return None;
+        };
+        (total, started[axis]) = (total + work, true);
+    });
+    let ends = setting.crowding(setting.size.div_ceil(setting.threads));
+    Some(setting.traffic(setting.size) + setting.fetched(total + ends))
+}

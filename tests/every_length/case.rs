@@ -1,0 +1,78 @@
+//! One recipe, run on the emulator and checked.
+
+use crate::reference::{self, Definition};
+use fftdx::internal::{Kind, Recipe, Request, RunTimeTransform};
+use fftdx::{Complex, Precision};
+use fftdx_host::{emulate, validate};
+use std::cell::{Cell, RefCell};
+
+pub struct Case {
+    definition: Definition,
+    pub recipe: Recipe,
+}
+
+/// `variation` picks the direction and the norm. A convolution has neither, and is padded instead.
+pub fn case(kind: Kind, request: Request, variation: usize) -> Option<Case> {
+    let (size, plan, odd) = (request.size, kind.plan(request).ok()?, variation % 2 == 1);
+    let convolves = matches!(kind, Kind::Convolution { .. });
+    let (inverse, scaling) =
+        if convolves { (false, request.scales_early.into()) } else { (odd, (variation / 2 % 3) as u32) };
+    let inner_axes = [request.axes[1], request.axes[2]];
+    let case = Case {
+        definition: Definition { kind, size, inner_axes, inverse, scaling },
+        recipe: Recipe::new(kind, size, plan, inverse, scaling),
+    };
+    Some(if convolves && odd { case.padded() } else { case })
+}
+
+impl Case {
+    /// Between a quarter and all of the input, and most of the output.
+    pub fn padded(self) -> Self {
+        let Recipe { input, output, size, .. } = self.recipe;
+        let inputs = (input.len * (2 + size % 7)).div_ceil(8);
+        Self { recipe: self.recipe.trimmed(inputs, output.len - output.len / 5).unwrap(), ..self }
+    }
+}
+
+/// The relative error of one transform, and its turns lost to bank conflicts.
+/// Whatever the registers hold beside the input starts as NaN.
+pub fn run<T: Precision>(Case { definition, recipe }: &Case) -> (f64, u64) {
+    let (transform, Recipe { input, output, .. }) = (RunTimeTransform::<T>::new(*recipe), recipe);
+    let signals = [1, 2].map(|signal| validate::random_real::<T::Scalar>(input.numbers(), signal * recipe.size as u64));
+    let (nan, deal) = (T::from_f64(f64::NAN), recipe.plan.deal());
+    let (execute, results, started) = (transform.executor(), RefCell::new(vec![nan; output.numbers()]), Cell::new(0));
+    let ran = emulate("run-time plan", transform.shape(), deal.blocks as u32, &|lane| {
+        // The emulator starts threads in order.
+        let (number, each) = (started.replace(started.get() + 1), transform.shape().block_dim()[0]);
+        let thread = deal.merge(number / each, number % each) as usize;
+        let numbers = |side: &fftdx::internal::Side| {
+            let (spread, parts, len) = (side.spread, side.register_parts, side.numbers());
+            let points = (0..spread.registers()).filter_map(move |register| spread.point(thread, register));
+            points
+                .enumerate()
+                .flat_map(move |(held, point)| (0..parts).map(move |part| (held, part, point * parts + part)))
+                .filter(move |(.., at)| *at < len)
+        };
+        let mut regs = vec![[nan; 2]; recipe.registers()];
+        numbers(input).for_each(|(held, part, at)| regs[held][part] = T::join([signals[0][at], signals[1][at]]));
+        let mut regs: Vec<_> = regs.into_iter().map(|[re, im]| Complex { re, im }).collect();
+        execute(lane, &mut regs, &mut |bin, value| {
+            let Complex { re, im } = reference::gain(bin);
+            *value = fftdx::multiply(*value, Complex::new(T::from_f64(re), T::from_f64(im)));
+        });
+        numbers(output).for_each(|(held, part, at)| results.borrow_mut()[at] = [regs[held].re, regs[held].im][part]);
+    });
+
+    let elements = |numbers: &[T::Scalar], parts| {
+        let element = |chunk: &[T::Scalar]| Complex::new(chunk[0], chunk.get(1).copied().unwrap_or_default());
+        numbers.chunks(parts).map(element).collect::<Vec<_>>()
+    };
+    let rows: Vec<_> =
+        signals[..T::SIGNALS].iter().map(|signal| validate::widen(&elements(signal, input.element_parts))).collect();
+    let results = results.take();
+    let numbers: Vec<_> =
+        (0..T::SIGNALS).flat_map(|signal| results.iter().map(move |both| both.split()[signal])).collect();
+    let checked = || definition.check(&rows, &elements(&numbers, output.element_parts));
+    ran.and_then(|conflicts| Ok((checked()?, conflicts.iter().map(|conflict| conflict.extra_turns).sum())))
+        .unwrap_or_else(|error| panic!("{definition:?}, {recipe}: {error}"))
+}
