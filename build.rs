@@ -15,7 +15,10 @@ const EXAMPLES: [&str; 8] = [
 ];
 
 fn main() -> Result<(), Error> {
-    let mut kernels = Kernels::new();
+    let mut kernels = Kernels::new().dependency(r#"libm = "0.2""#);
+    for example in ["convolution_3d", "log_mel"] {
+        kernels = kernels.named_file(example, format!("examples/{example}/kernels.rs"));
+    }
     for example in EXAMPLES {
         kernels = kernels.file(format!("examples/{example}.rs"));
     }

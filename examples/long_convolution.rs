@@ -4,7 +4,6 @@
 use fftdx::{Stored, prelude::*};
 
 const LENGTH: usize = 1024;
-const CHANNELS: usize = 3;
 type Mixer = RealConvolution<Causal<LENGTH>, f32, Block>;
 type Activations = Batch<bf16, LENGTH>;
 
@@ -17,7 +16,7 @@ fn prepare(cx: Context<Mixer>, taps: &Batch<f32, LENGTH>, filters: &mut Batch<Ga
 #[kernel]
 fn mix(cx: Context<Mixer>, u: &Activations, gate: &Activations, filters: &Global<Gain<Mixer>>, y: &mut Activations) {
     let mut regs = Mixer::load(u, cx);
-    Mixer::convolve(&mut regs, filters, cx.item() % CHANNELS, cx);
+    Mixer::convolve(&mut regs, filters, cx.item() % (filters.len() / Mixer::BINS), cx);
     if gate.has_row(cx.item()) {
         let gate_at = |step: usize| Stored::<f32>::widen(gate.read(cx.item() * LENGTH + step));
         Mixer::for_each(&mut regs, cx, |step, value| *value *= gate_at(step));
@@ -29,6 +28,7 @@ fn mix(cx: Context<Mixer>, u: &Activations, gate: &Activations, filters: &Global
 fn main() -> Result<(), fftdx_host::Error> {
     use fftdx_host::{Device, include_ptx, validate};
 
+    const CHANNELS: usize = 3;
     let (device, ptx) = (Device::detect()?, include_ptx!("long_convolution"));
     println!("{}", Mixer::plan());
 

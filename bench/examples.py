@@ -1,0 +1,172 @@
+"""Times three examples' kernels beside PyTorch and cuFFT, checks every result, and prints a Markdown table."""
+
+import argparse
+import statistics
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import cupy
+import torch
+import torchaudio
+from examples.callers.from_cupy import Kernel
+
+WARM_UPS = 3
+TIMED_RUNS = 11
+Run = Callable[[], torch.Tensor]
+
+
+@dataclass
+class Contest:
+    """The same work done by us and in each of the peer's ways."""
+
+    name: str
+    ours: Run
+    peers: dict[str, Run]
+    expected: torch.Tensor
+    tolerance: float
+    # What any implementation must read and write.
+    least_bytes: int
+
+
+def microseconds(run: Callable[[], object]) -> float:
+    """The median time, with the runs queued behind a pause so that Python's latency is not counted."""
+    events = [torch.cuda.Event(enable_timing=True) for _ in range(WARM_UPS + TIMED_RUNS + 1)]
+    torch.cuda._sleep(40_000_000)
+    events[0].record()
+    for event in events[1:]:
+        run()
+        event.record()
+    torch.cuda.synchronize()
+    times = [1e3 * float(start.elapsed_time(end)) for start, end in zip(events, events[1:], strict=False)]
+    return statistics.median(times[WARM_UPS:])
+
+
+def poisoned(*shape: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
+    return torch.full(shape, torch.nan, dtype=dtype)
+
+
+def spectrogram(folder: Path) -> Contest:
+    samples = torch.rand(3600 * 16000) * 2 - 1
+
+    def peer(dtype: torch.dtype) -> torch.nn.Sequential:
+        mel = torchaudio.transforms.MelSpectrogram(16000, n_fft=400, hop_length=160, n_mels=80)
+        return torch.nn.Sequential(mel, torchaudio.transforms.AmplitudeToDB()).to(dtype)
+
+    eager, kernel = peer(torch.float32), Kernel(folder / "log_mel.ptx", "log_mel")
+    bands = torch.nn.functional.pad(eager[0].mel_scale.fb, (0, 0, 0, 28))
+    firsts, counts = (bands > 0).int().argmax(0), (bands > 0).sum(0)
+    weights = bands.gather(0, firsts + torch.arange(28)[:, None])
+    tables = (eager[0].spectrogram.window, firsts.int(), counts.int(), weights)
+    decibels = poisoned(1 + len(samples) // 160, 80)
+
+    def ours() -> torch.Tensor:
+        kernel.launch(len(decibels), samples, *tables, decibels)
+        return decibels.T
+
+    peers: dict[str, Run] = {"PyTorch": partial(eager, samples), "compiled": partial(torch.compile(eager), samples)}
+    expected = peer(torch.float64)(samples.double())
+    return Contest("log-mel, an hour at 16 kHz", ours, peers, expected, 1e-5, samples.nbytes + decibels.nbytes)
+
+
+def gated_convolution(u: torch.Tensor, gate: torch.Tensor, spectra: torch.Tensor) -> torch.Tensor:
+    """The spectra carry the scale."""
+    length = u.shape[-1]
+    products = torch.fft.rfft(u.to(spectra.real.dtype), 2 * length) * spectra
+    return (torch.fft.irfft(products, norm="forward")[..., :length] * gate).to(u.dtype)
+
+
+def long_convolution(folder: Path, length: int) -> Contest:
+    channels = 768
+    u, gate = torch.randn(2, (1 << 16) // length, channels, length, dtype=torch.bfloat16)
+    taps, filters = torch.randn(channels, length), poisoned(channels, length + 1, dtype=torch.complex64)
+    prepare, mix = (Kernel(folder / f"long_convolution_{length}.ptx", name) for name in ("prepare", "mix"))
+    prepare.launch(channels, taps, filters)
+    y = poisoned(*u.shape, dtype=torch.bfloat16)
+
+    def ours() -> torch.Tensor:
+        mix.launch(u.numel() // length, u, gate, filters, y)
+        return y
+
+    spectra = torch.fft.rfft(taps.double(), 2 * length, norm="forward")
+    ways = {"PyTorch": gated_convolution, "compiled": torch.compile(gated_convolution, dynamic=False)}
+    peers: dict[str, Run] = {name: partial(way, u, gate, spectra.cfloat()) for name, way in ways.items()}
+    expected = gated_convolution(u.double(), gate, spectra)
+    name = f"long convolution, {len(u)} × {channels} × {length}"
+    return Contest(name, ours, peers, expected, 2e-3, 3 * u.nbytes + filters.nbytes)
+
+
+def convolution_3d(folder: Path) -> Contest:
+    size, pitch = 256, 132
+    volume, taps = torch.randn(2, size, size, size)
+    spectrum, gains = torch.zeros(2, size, size, pitch, dtype=torch.complex64)
+    names = ("along_x", "along_y", "along_z", "filter_along_z", "back_along_y", "back_along_x")
+    x, y, z, through_z, back_y, back_x = (Kernel(folder / "convolution_3d.ptx", f"{name}_{size}") for name in names)
+    rows, lines, result = size * size, size * pitch, poisoned(size, size, size)
+    x.launch(rows, taps, gains)
+    y.launch(lines, gains)
+    z.launch(lines, gains)
+
+    def ours() -> torch.Tensor:
+        x.launch(rows, volume, spectrum)
+        y.launch(lines, spectrum)
+        through_z.launch(lines, spectrum, gains)
+        back_y.launch(lines, spectrum)
+        back_x.launch(rows, spectrum, result)
+        return result
+
+    # cuFFT's own plans on buffers that exist, with none of the copies that `torch.fft` makes.
+    cufft, exact = cupy.cuda.cufft, torch.fft.rfftn(taps.double())
+    scaled = (exact / size**3).cfloat().contiguous()
+    bins, theirs = torch.empty_like(scaled), poisoned(size, size, size)
+    there, back = (
+        cufft.PlanNd((size,) * 3, None, 1, 0, None, 1, 0, kind, 1, "C", 2, None)
+        for kind in (cufft.CUFFT_R2C, cufft.CUFFT_C2R)
+    )
+    from_volume, in_bins, to_result = (cupy.from_dlpack(tensor) for tensor in (volume, bins, theirs))
+
+    def peer() -> torch.Tensor:
+        there.fft(from_volume, in_bins, cufft.CUFFT_FORWARD)
+        bins.mul_(scaled)
+        back.fft(in_bins, to_result, cufft.CUFFT_INVERSE)
+        return theirs
+
+    expected = torch.fft.irfftn(torch.fft.rfftn(volume.double()) * exact)
+    return Contest("3D convolution, 256³", ours, {"cuFFT": peer}, expected, 1e-6, 2 * volume.nbytes + bins.nbytes)
+
+
+def contests(folder: Path) -> Iterator[Contest]:
+    yield convolution_3d(folder)
+    yield spectrogram(folder)
+    for length in (256, 1024, 4096, 16384):
+        yield long_convolution(folder, length)
+
+
+def checked_time(contest: Contest, who: str, run: Run) -> float:
+    error = float((run().double() - contest.expected).norm() / contest.expected.norm())
+    if not error < contest.tolerance:
+        raise SystemExit(f"{contest.name}: {who} is off by {error:.1e}")
+    return microseconds(run)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where `fftdx-bench examples` put the PTX")
+    folder = parser.parse_args().folder
+    torch.set_default_device("cuda")
+    torch.manual_seed(1)
+    source, target = torch.rand(2, 1 << 27)
+    time_per_byte = microseconds(partial(target.copy_, source)) / (2 * source.nbytes)
+
+    print("| work | limit | peer | fftdx | speed-up | share of limit |\n|---|---|---|---|---|---|")
+    for contest in contests(folder):
+        ours, limit = checked_time(contest, "fftdx", contest.ours), contest.least_bytes * time_per_byte
+        peers = {name: checked_time(contest, name, run) for name, run in contest.peers.items()}
+        listed = ", ".join(f"{time:.0f} {name}" for name, time in peers.items())
+        speed_up = min(peers.values()) / ours
+        print(f"| {contest.name} | {limit:.0f} | {listed} | {ours:.0f} | {speed_up:.2f} | {limit / ours:.0%} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
