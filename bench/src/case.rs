@@ -147,6 +147,15 @@ pub struct Compiled {
     pub works: Option<String>,
 }
 
+impl Compiled {
+    #[cfg(feature = "cuda")]
+    pub fn works(&self, format: Format) -> impl Iterator<Item = Work> {
+        let is_listed =
+            |work: &Work| self.works.as_ref().is_none_or(|all| all.split(' ').any(|name| name == work.name()));
+        format.works().iter().copied().filter(is_listed)
+    }
+}
+
 pub fn read_csv<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
     let rows = csv::Reader::from_path(path).and_then(|reader| reader.into_deserialize().collect());
     rows.with_context(|| format!("reading {}", path.display()))

@@ -31,14 +31,14 @@ pub fn report(rows: &[Row], write_table: bool) -> Result<()> {
         }
         if let Some((elements, ffts)) = best(times, &WEIGHTS, is_block).and_then(|shape| shape.split_once('x')) {
             let (core, request) = (candidates::kind(*format).core_size(*size), candidates::request(*format, *size, 90));
-            table.insert((format.is_real(), request.value_bytes, core), (elements.parse()?, ffts.parse()?));
+            table.insert((format.is_real(), request.bits(), core), (elements.parse()?, ffts.parse()?));
         }
     }
     if write_table {
         let old = fs::read_to_string(TABLE)?;
         let head = old.split_once(TABLE_START).context("the table has lost its start")?.0;
-        let lines = table.iter().map(|((real, bytes, size), (elements, ffts))| {
-            format!("    ({real}, {bytes}, {size}, {elements}, {ffts}),\n")
+        let lines = table.iter().map(|((real, bits, size), (elements, ffts))| {
+            format!("    ({real}, {bits}, {size}, {elements}, {ffts}),\n")
         });
         fs::write(TABLE, format!("{head}{TABLE_START}\n{}];\n", String::from_iter(lines)))?;
     }
@@ -101,11 +101,10 @@ mod tests {
     fn plain_block_reads_the_table_on_sm_90_alone() {
         let formats = [Format::F32, Format::F64, Format::F16, Format::F32Real, Format::F64Real];
         let mut differs = false;
-        for &(real, value_bytes, core, elements, ffts) in TUNED {
+        for &(real, bits, core, elements, ffts) in TUNED {
             let size = if real { 2 * core } else { core };
-            let suits = |format: &Format| {
-                format.is_real() == real && candidates::request(*format, size, 90).value_bytes == value_bytes
-            };
+            let suits =
+                |format: &Format| format.is_real() == real && candidates::request(*format, size, 90).bits() == bits;
             let format = formats.into_iter().find(suits).unwrap();
             let [tuned, ruled] = [90, 100].map(|sm| candidates::name(&candidates::plain(format, size, sm).unwrap()));
             assert_eq!(tuned, format!("{elements}x{ffts}"));

@@ -26,6 +26,9 @@ pub fn finish(ptx: &str) -> Option<String> {
             finished = with_target_from(finished, sm)?;
         }
     }
+    if finished.contains("barrier.cluster") {
+        finished = finished.replacen(".version 7.8", ".version 8.0", 1);
+    }
     found.then_some(finished)
 }
 

@@ -66,7 +66,7 @@ fn clusters<T: Precision>(bits: std::ops::RangeInclusive<usize>) -> usize {
 
 #[test]
 fn every_length_of_a_cluster() {
-    assert!(clusters::<f32>(10..=18) > 25 && clusters::<f64>(8..=17) > 25 && clusters::<Pair<f16>>(12..=13) > 3);
+    assert!(clusters::<f32>(10..=18) > 25 && clusters::<f64>(8..=17) > 25 && clusters::<Pair<f16>>(11..=13) > 3);
     let fits =
         |size| Kind::Complex.plan(Request { cluster: Some(AUTO), ..Request::block::<f32, Sm120>(size, AUTO, 1) });
     assert!(fits(65536).is_ok_and(|plan| plan.exchange_bytes <= 99 << 10) && fits(131_072).is_err());

@@ -53,15 +53,14 @@ fn measure<T: Float>(
         if with_peers && case.size <= case.format.longest_in_a_block() {
             for compiled in read_csv::<Compiled>(&case.cufftdx.join(LISTING))? {
                 let module = Module::from_file(case.cufftdx.join(&compiled.file))?;
-                for &work in case.format.works() {
+                for work in compiled.works(case.format) {
                     record(time_kernel(&harness, Who::Cufftdx, &module, &compiled, work))?;
                 }
             }
         }
         let ours = Module::from_file(case.ours.join("kernels.cubin")).context("loading what `build` compiled")?;
         for compiled in read_csv::<Compiled>(&case.ours.join(LISTING))? {
-            let names = Vec::from_iter(compiled.works.iter().flat_map(|works| works.split(' ')));
-            for work in Work::ALL.into_iter().filter(|work| names.contains(&work.name())) {
+            for work in compiled.works(case.format) {
                 record(time_kernel(&harness, Who::Fftdx, &ours, &compiled, work))?;
             }
         }

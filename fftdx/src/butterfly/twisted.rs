@@ -4,8 +4,9 @@
 //! fused multiply-adds a pair. Sibling halves' constants differ by a factor of -i, so `radix / 2` twiddles serve,
 //! half as many as multiplying first would load. Going depth first keeps few of them alive.
 //!
-//! The register file delivers two operands a cycle, not three, so what limits these steps is how many operands each
-//! shares with its neighbour. A twiddle kept as `c·(1 + it)` makes the sum and the difference share all three.
+//! The register file delivers two operands a cycle, not three, so it matters how many each instruction shares with its
+//! neighbour. A twiddle kept as `c·(1 + it)` lets a sum and its difference share all three. It also lets two levels
+//! turn three of four points where they would turn four.
 
 use super::{Outputs, Slots, Values, add_product, scaled_sum_and_difference, sum_and_difference, times_minus_i};
 use crate::constant::{const_for, log2};
@@ -13,118 +14,179 @@ use crate::plan::{Form, MAX_ELEMENTS};
 use crate::{Precision, roots::root};
 use num_complex::Complex;
 
-const MAX_TWIDDLES: usize = MAX_ELEMENTS / 2;
-const MAX_STEPS: usize = MAX_TWIDDLES * log2(MAX_ELEMENTS);
+const MAX_STEPS: usize = MAX_ELEMENTS / 2 * (log2(MAX_ELEMENTS) + 1);
 
-/// With `w = exp(-2πik / (done * radix))`, the root `exp(-2πi(k + done * residue) / (done << (level + 1)))`.
+/// For output `k` of `done`, the root `exp(-2πi(k + done * residue) / (done << (level + 1)))`, or its cube.
 #[derive(Clone, Copy)]
 pub struct Twiddle {
-    pub level: usize,
-    pub residue: usize,
-    /// Its ratio to the twiddle of residue 0.
+    level: usize,
+    residue: usize,
+    cubed: bool,
+    /// If so, a table has `c` and `t`, where the root is `c·(1 + it)` times -i to the power `turns`.
+    has_tangent: bool,
+    /// The twiddle of residue 0 at its level, and its ratio to that.
+    pub source: usize,
     pub factor: Complex<f64>,
 }
 
 impl Twiddle {
-    /// That of level 0 passes through -i, which has no tangent.
-    const fn has_tangent(&self) -> bool {
-        self.level > 0
-    }
-
-    /// Whether it always lies nearer to -i than to 1.
-    const fn is_steep(&self) -> bool {
-        4 * self.residue >= 1 << self.level
-    }
-
-    /// What a table holds for `root`: itself, or `c` and `t`, of the root times i if it is steep.
-    pub const fn entry(&self, root: Complex<f64>, form: Form) -> Complex<f64> {
-        match (form, self.is_steep()) {
-            (Form::Tangent, false) if self.has_tangent() => Complex { re: root.re, im: root.im / root.re },
-            (Form::Tangent, true) => Complex { re: -root.im, im: -root.re / root.im },
-            _ => root,
+    /// Those that bring the middle of its range nearest to 1. The cube of level 1 passes -i, but never lands on it.
+    const fn turns(&self) -> u8 {
+        let middle = (2 * self.residue + 1) * if self.cubed { 3 } else { 1 };
+        if self.has_tangent && self.level > 1 {
+            ((2 * middle + (1 << self.level) - 1) >> (self.level + 1)) as u8
+        } else {
+            0
         }
+    }
+
+    /// What a table holds. A cube's `c` is divided by that of its root.
+    pub const fn entry(&self, k: usize, done: usize) -> Complex<f64> {
+        let w = self.turned_back(k, done);
+        if !self.has_tangent {
+            return w;
+        }
+        let divisor = if self.cubed { Self { cubed: false, ..*self }.turned_back(k, done).re } else { 1.0 };
+        Complex { re: w.re / divisor, im: w.im / w.re }
+    }
+
+    const fn turned_back(&self, k: usize, done: usize) -> Complex<f64> {
+        let (power, order) = ((k + done * self.residue) * if self.cubed { 3 } else { 1 }, done << (self.level + 1));
+        root(power + 3 * (order / 4) * self.turns() as usize, order)
     }
 }
 
-/// `x[a], x[b] = x[a] ± twiddles[twiddle] * x[b]`, with the twiddle times -i if `turned`.
+/// With `b` for `x[b]` times -i to the power `turns`, and the twiddle as `w` or as `c` and `t`:
+#[derive(Clone, Copy)]
+enum Action {
+    /// `x[a], x[b] = x[a] ± w·b`, in the [`Form`] of that name.
+    Separate,
+    Reflected,
+    /// `x[b] = b·(1 + it)`.
+    Shear,
+    /// `x[a], x[b] = x[a] ± c·b`.
+    Add,
+    /// Both of those.
+    ShearAndAdd,
+}
+
 #[derive(Clone, Copy)]
 pub struct Step {
+    action: Action,
     a: u8,
     b: u8,
     twiddle: u8,
-    turned: bool,
-    has_tangent: bool,
-    steep: bool,
+    turns: u8,
 }
 
 pub struct Program {
+    form: Form,
     pub len: usize,
     pub steps: [Step; MAX_STEPS],
     pub outputs: Outputs,
     /// In order of first use, which starts with residue 0 of each level.
-    pub twiddles: [Twiddle; MAX_TWIDDLES],
+    pub twiddles: [Twiddle; MAX_ELEMENTS],
     twiddle_count: usize,
 }
 
 impl Program {
     /// `radix` is a power of two.
-    pub const fn of(radix: usize) -> &'static Self {
-        const ALL: [&Program; 7] = [
-            &Program::new(1),
-            &Program::new(2),
-            &Program::new(4),
-            &Program::new(8),
-            &Program::new(16),
-            &Program::new(32),
-            &Program::new(64),
-        ];
-        ALL[log2(radix)]
+    pub const fn of(radix: usize, form: Form) -> &'static Self {
+        macro_rules! by_form {
+            ($($form:ident)*) => {
+                match form {
+                    $(Form::$form => by_form!(@radices $form 1 2 4 8 16 32 64)[log2(radix)],)*
+                }
+            };
+            (@radices $form:ident $($radix:literal)*) => { [$(const { &Program::new($radix, Form::$form) }),*] };
+        }
+        by_form!(Separate Reflected Tangent Quad TwoQuads QuadThenReflected)
     }
 
-    const fn new(radix: usize) -> Self {
-        let whole = Twiddle { level: 0, residue: 0, factor: root(0, 1) };
-        let steps = [Step { a: 0, b: 0, twiddle: 0, turned: false, has_tangent: false, steep: false }; _];
-        let mut program = Self { len: 0, steps, outputs: [0; _], twiddles: [whole; _], twiddle_count: 1 };
+    const fn new(radix: usize, form: Form) -> Self {
+        let whole = Twiddle { level: 0, residue: 0, cubed: false, has_tangent: false, source: 0, factor: root(0, 1) };
+        let steps = [Step { action: Action::Add, a: 0, b: 0, twiddle: 0, turns: 0 }; _];
+        let mut program = Self { form, len: 0, steps, outputs: [0; _], twiddles: [whole; _], twiddle_count: 1 };
         if radix > 1 {
             program.halve(0, radix / 2, 0, false);
         }
         program
     }
 
-    /// Splits the `2 * half` slots from `first` on, and then each of their halves.
+    /// Splits the `2 * half` slots from `first` on, with the twiddle times -i if `turned`, and then each of their halves.
     const fn halve(&mut self, first: usize, half: usize, twiddle: usize, turned: bool) {
-        let (has_tangent, steep) = (self.twiddles[twiddle].has_tangent(), self.twiddles[twiddle].is_steep());
-        const_for!(a in first..first + half => {
-            let (a, b, twiddle) = (a as u8, (a + half) as u8, twiddle as u8);
-            self.steps[self.len] = Step { a, b, twiddle, turned, has_tangent, steep };
-            self.len += 1;
-        });
-        let Twiddle { level, residue, .. } = self.twiddles[twiddle];
+        let Twiddle { level, residue, has_tangent, .. } = self.twiddles[twiddle];
         let residue = if turned { residue + (1 << (level - 1)) } else { residue };
+        let turns = self.twiddles[twiddle].turns() + turned as u8;
+        let action = match self.form {
+            _ if has_tangent => Action::ShearAndAdd,
+            Form::Separate => Action::Separate,
+            _ => Action::Reflected,
+        };
+        if half == 1 || level >= self.form.paired_levels() {
+            const_for!(a in first..first + half => self.push(action, [a, a + half], twiddle, turns));
+            return self.descend(first, half, level, residue);
+        }
+
+        let (root, cube) = (self.add_twiddle(level + 1, residue, false), self.add_twiddle(level + 1, residue, true));
+        const_for!(a in first..first + half / 2 => {
+            let [b, c, d] = [a + half / 2, a + half, a + half + half / 2];
+            self.push(action, [a, c], twiddle, turns);
+            self.push(Action::Shear, [b, b], root, self.twiddles[root].turns());
+            self.push(Action::ShearAndAdd, [b, d], cube, self.twiddles[cube].turns());
+            self.push(Action::Add, [a, b], root, 0);
+            self.push(Action::Add, [c, d], root, 1);
+        });
+        self.descend(first, half / 2, level + 1, residue);
+        self.descend(first + half, half / 2, level + 1, residue + (1 << level));
+    }
+
+    /// Goes on with the two halves that `level` has made.
+    const fn descend(&mut self, first: usize, half: usize, level: usize, residue: usize) {
         if half == 1 {
             (self.outputs[residue], self.outputs[residue + (1 << level)]) = (first as u8, first as u8 + 1);
-            return;
+        } else {
+            let next = self.add_twiddle(level + 1, residue, false);
+            self.halve(first, half / 2, next, false);
+            self.halve(first + half, half / 2, next, true);
         }
-        let next = self.twiddle_count;
-        self.twiddles[next] = Twiddle { level: level + 1, residue, factor: root(residue, 4 << level) };
+    }
+
+    const fn add_twiddle(&mut self, level: usize, residue: usize, cubed: bool) -> usize {
+        let has_tangent = match self.form {
+            Form::Separate | Form::Reflected => false,
+            Form::QuadThenReflected => level == 1,
+            _ => true,
+        };
+        let (source, factor) = (level + self.form.paired_levels() / 2, root(residue, 2 << level));
+        self.twiddles[self.twiddle_count] = Twiddle { level, residue, cubed, has_tangent, source, factor };
         self.twiddle_count += 1;
-        self.halve(first, half / 2, next, false);
-        self.halve(first + half, half / 2, next, true);
+        self.twiddle_count - 1
+    }
+
+    const fn push(&mut self, action: Action, [a, b]: [usize; 2], twiddle: usize, turns: u8) {
+        self.steps[self.len] = Step { action, a: a as u8, b: b as u8, twiddle: twiddle as u8, turns };
+        self.len += 1;
     }
 }
 
 impl Step {
     #[inline(always)]
-    pub fn apply<T: Precision>(&self, slots: &mut Slots<T>, twiddles: &Values<T>, form: Form) {
+    pub fn apply<T: Precision>(&self, slots: &mut Slots<T>, twiddles: &Values<T>) {
         let (a, b, w) = (slots[self.a as usize], slots[self.b as usize], twiddles[self.twiddle as usize]);
-        let b = if self.turned { times_minus_i(b) } else { b };
-        (slots[self.a as usize], slots[self.b as usize]) = match form {
-            Form::Tangent if self.has_tangent => {
-                let (b, Complex { re: c, im: t }) = (if self.steep { times_minus_i(b) } else { b }, w);
-                scaled_sum_and_difference(a, c, Complex { re: (-t).fma(b.im, b.re), im: t.fma(b.re, b.im) })
-            }
-            Form::Separate => (add_product(a, w, b), add_product(a, -w, b)),
-            _ => sum_and_difference(a, w, b),
+        let b = if self.turns & 1 == 1 { times_minus_i(b) } else { b };
+        let b = if self.turns & 2 == 2 { Complex { re: -b.re, im: -b.im } } else { b };
+        (slots[self.a as usize], slots[self.b as usize]) = match self.action {
+            Action::Separate => (add_product(a, w, b), add_product(a, -w, b)),
+            Action::Reflected => sum_and_difference(a, w, b),
+            Action::Shear => (a, shear(b, w.im)),
+            Action::Add => scaled_sum_and_difference(a, w.re, b),
+            Action::ShearAndAdd => scaled_sum_and_difference(a, w.re, shear(b, w.im)),
         };
     }
+}
+
+#[inline(always)]
+fn shear<T: Precision>(z: Complex<T>, tangent: T) -> Complex<T> {
+    Complex { re: (-tangent).fma(z.im, z.re), im: tangent.fma(z.re, z.im) }
 }

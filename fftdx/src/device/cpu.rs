@@ -120,6 +120,11 @@ impl<'a> Lane<'a> {
         self.emulator.barrier(if only_first.is_some() { Scope::Part } else { Scope::Block }, self.site);
     }
 
+    /// On the GPU it orders only earlier reads before later writes.
+    pub(crate) fn sync_cluster_reads(self) {
+        self.sync_cluster();
+    }
+
     pub(crate) fn sync_cluster(self) {
         self.emulator.barrier(Scope::Cluster, self.site);
     }

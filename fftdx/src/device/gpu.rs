@@ -189,6 +189,15 @@ impl Lane<'_> {
         }
     }
 
+    /// Orders only earlier reads of a block's own memory before later writes to it. The block barrier completes those
+    /// reads, so the cluster's needs no fence.
+    #[inline(always)]
+    pub(crate) fn sync_cluster_reads(self) {
+        compiler::sync_block();
+        // SAFETY: as below.
+        unsafe { asm!("barrier.cluster.arrive.relaxed;", "barrier.cluster.wait;") }
+    }
+
     /// Not the aligned form, which is undefined if a compiler copies it into divergent branches.
     #[inline(always)]
     pub(crate) fn sync_cluster(self) {

@@ -4,11 +4,11 @@
 //! the two change places in between.
 
 use super::schedule::Stage;
+use crate::Precision;
 use crate::butterfly::{Slots, Values};
 use crate::constant::Known;
 use crate::device::{Lane, known, unroll};
 use crate::plan::{Place, Plan};
-use crate::{Complex, Precision};
 
 /// One of the threads that share an FFT.
 #[derive(Clone, Copy)]
@@ -65,7 +65,8 @@ fn each_address<T: Precision, S: Known<Stage<'static, T>>>(
     });
     unroll!(j < [stage: S => stage.pass.radix] => {
         let (layout, step) = known!(stage: S => (stage.pass.layout, stage.pass.step));
-        access(j, group.memory + layout.offset(own, first.plus(step.times(j as u32))));
+        let [varying, constant] = layout.offset(own, first.plus(step.times(j as u32)));
+        access(j, group.memory + varying + constant);
     });
 }
 
@@ -144,14 +145,14 @@ pub(super) unsafe fn complete<T: Precision, From: Known<Stage<'static, T>>, To: 
 #[inline(always)]
 unsafe fn cross<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, values: &Values<T>, group: Group) {
     let (pass, Some(crossing)) = known!(stage: S => (&stage.pass, &stage.pass.crossing)) else { return };
-    let ([own_block, own_place], bytes) = (crossing.target(group.thread), size_of::<Complex<T>>() as u32);
+    let (own_block, own_place) = crossing.target(group.thread);
     // Every block has started, and has read what it held.
-    group.lane.sync_cluster();
+    group.lane.sync_cluster_reads();
     unroll!(register < [stage: S => stage.pass.registers()] => {
-        let [block, place] = crossing.target(pass.first_index(register) as u32);
-        let address = [group.memory + own_place * bytes, place * bytes];
+        let (block, place) = crossing.target(pass.first_index(register) as u32);
+        let [varying, constant] = pass.layout.offset(own_place, place);
         // SAFETY: the caller's contract, and every block of the cluster has the same memory for the plan.
-        unsafe { group.lane.write_remote(own_block + block, address, values[register]) }
+        unsafe { group.lane.write_remote(own_block + block, [group.memory + varying, constant], values[register]) }
     });
     group.lane.sync_cluster();
 }

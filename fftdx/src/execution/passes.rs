@@ -92,6 +92,9 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
     let (pass, mut twiddles) = (known!(stage: S => &stage.pass), const { [Complex::ZERO; _] });
     // SAFETY: the caller's contract is that of each callee, and the thread has a butterfly in each round that runs.
     unsafe {
+        if known!(stage: S => stage.pass.loads_early()) {
+            twiddles::load::<T, S>(stage, &mut twiddles, group.thread, 0);
+        }
         if known!(stage: S => stage.pass.receives) {
             exchange::complete::<T, Before, S>(before, stage, values, group);
         }
@@ -106,9 +109,10 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
                 if known!(stage: S => stage.pass.receives) {
                     exchange::receive::<T, S>(stage, &mut slots, group, round);
                 }
+                let (is_loaded, varies) = known!(stage: S => (stage.pass.loads_early(), stage.pass.twiddle_sets() > 1));
                 if known!(stage: S => stage.pass.keeps_twiddles) {
                     twiddles::recall::<T, S>(stage, &mut twiddles, kept, round);
-                } else if round == 0 || known!(stage: S => stage.pass.twiddle_sets() > 1) {
+                } else if (round == 0 && !is_loaded) || (round > 0 && varies) {
                     twiddles::load::<T, S>(stage, &mut twiddles, group.thread, round);
                 }
                 butterfly::<T, S>(stage, &mut slots, &twiddles, round, call);
@@ -169,9 +173,5 @@ fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
     } else {
         unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply(slots, gain));
     }
-    if let Twiddling::Merged { form, .. } = known!(stage: S => stage.pass.twiddling) {
-        unroll!(step < [stage: S => stage.twisted.len] => {
-            known!(stage: S => &stage.twisted.steps)[step].apply(slots, twiddles, form);
-        });
-    }
+    unroll!(step < [stage: S => stage.twisted.len] => known!(stage: S => &stage.twisted.steps)[step].apply(slots, twiddles));
 }

@@ -3,7 +3,7 @@
 use super::twiddles::Section;
 use crate::butterfly::{Outputs, plain, twisted};
 use crate::constant::{Known, const_for};
-use crate::plan::{MAX_PASSES, Pass, Plan, Twiddling};
+use crate::plan::{Form, MAX_PASSES, Pass, Plan, Twiddling};
 use core::marker::PhantomData;
 use num_complex::Complex;
 
@@ -72,7 +72,7 @@ impl<'a, T: Copy> Schedule<'a, T> {
             pass: plan.chains[1].pass(MAX_PASSES - 1),
             plain: &[],
             absorbed: 0,
-            twisted: twisted::Program::of(1),
+            twisted: twisted::Program::of(1, Form::Reflected),
             outputs: [0; _],
             section: Section::EMPTY,
             twiddles: &[],
@@ -86,8 +86,8 @@ impl<'a, T: Copy> Schedule<'a, T> {
                 stage.absorbed = plain::absorbed_points(stage.plain);
             }
             stage.twiddles = tables.twiddles[chain];
-            if matches!(stage.pass.twiddling, Twiddling::Merged { .. }) {
-                stage.twisted = twisted::Program::of(stage.pass.radix);
+            if let Twiddling::Merged { form, .. } = stage.pass.twiddling {
+                stage.twisted = twisted::Program::of(stage.pass.radix, form);
                 stage.outputs = stage.twisted.outputs;
             }
         }));

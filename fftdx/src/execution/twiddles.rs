@@ -59,11 +59,8 @@ pub const fn fill(chain: &Chain, table: &mut [Complex<f64>]) {
         const_for!(i in 0..section.stored => {
             let first = section.start + i / section.width * done * section.width + i % section.width;
             if let Twiddling::Merged { form, .. } = twiddling {
-                let twiddle = Program::of(radix).twiddles[i];
-                let (offset, order) = (done * twiddle.residue, done << (twiddle.level + 1));
-                const_for!(k in 0..done => {
-                    table[first + k * section.width] = twiddle.entry(root(k + offset, order), form);
-                });
+                let twiddle = &Program::of(radix, form).twiddles[i];
+                const_for!(k in 0..done => table[first + k * section.width] = twiddle.entry(k, done));
             } else {
                 const_for!(k in 0..done => table[first + k * section.width] = root(k * (i + 1), done * radix));
             }
@@ -99,9 +96,9 @@ pub unsafe fn load<T: Precision, S: Known<Stage<'static, T>>>(
         }
     });
     unroll!(i < [stage: S => stage.section.derived] => {
-        let Twiddle { level, factor, .. } = known!(stage: S => &stage.twisted.twiddles)[stored + i];
+        let Twiddle { source, factor, .. } = known!(stage: S => &stage.twisted.twiddles)[stored + i];
         let factor = Complex { re: T::from_f64(factor.re), im: T::from_f64(factor.im) };
-        twiddles[stored + i] = multiply(twiddles[level], factor);
+        twiddles[stored + i] = multiply(twiddles[source], factor);
     });
 }
 

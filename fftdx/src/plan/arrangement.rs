@@ -46,12 +46,14 @@ impl Arrangement {
         budget: usize,
     ) -> Layout {
         let place_bytes = if split { value_bytes / 2 } else { value_bytes };
-        let places = match self {
-            Self::Line => return Layout::new(radices, threads, place_bytes, split, budget),
-            Self::Grid(grid) => grid.pad(radices, threads, place_bytes, budget),
-            Self::Cluster(crossing) => crossing.places(),
-        };
-        Layout { split, place_bytes, row_pitch: 0, rotated: false, bytes: places * place_bytes }
+        match self {
+            Self::Line => Layout::new(radices, threads, place_bytes, split, budget),
+            Self::Grid(grid) => {
+                let bytes = place_bytes * grid.pad(radices, threads, place_bytes, budget);
+                Layout { split, place_bytes, row_pitch: 0, swizzle: 0, bytes }
+            }
+            Self::Cluster(crossing) => crossing.layout(place_bytes),
+        }
     }
 
     pub const fn crossing(&self) -> Option<Crossing> {

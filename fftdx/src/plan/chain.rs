@@ -16,6 +16,7 @@ pub struct Chain {
     pub size: usize,
     pub threads: usize,
     pub value_bytes: usize,
+    pub is_half: bool,
     pub radices: Radices,
     pub arrangement: Arrangement,
     pub layout: Layout,
@@ -75,15 +76,36 @@ pub enum Twiddling {
     },
 }
 
-/// How a merged twiddle makes `a ± w·b`.
+/// How the levels of a butterfly make `a ± w·b`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
-    /// Six instructions: the difference is `2a - sum`.
-    Reflected,
-    /// Eight, so that the difference does not inherit the sum's rounding.
+    /// Eight instructions, so that the difference does not inherit the sum's rounding.
     Separate,
+    /// Six: the difference is `2a - sum`. This alone suits twiddles that are derived.
+    Reflected,
     /// Six that read fewer registers, from a cosine and a tangent. Values on the way may be `done` times as large.
     Tangent,
+    /// The same, with the first two levels as one, which saves a twelfth of them. `done` is no multiple of 3.
+    Quad,
+    /// And the next two as well.
+    TwoQuads,
+    QuadThenReflected,
+}
+
+impl Form {
+    /// The levels that are taken two at a time.
+    pub const fn paired_levels(self) -> usize {
+        match self {
+            Self::Quad | Self::QuadThenReflected => 2,
+            Self::TwoQuads => 4,
+            _ => 0,
+        }
+    }
+
+    /// The twiddles that those add: one for each sub-transform at their first level.
+    const fn more_twiddles(self) -> usize {
+        ((1 << self.paired_levels()) - 1) / 3
+    }
 }
 
 impl Radices {
@@ -157,8 +179,9 @@ impl Radices {
 
 impl Chain {
     pub const fn pass(&self, index: usize) -> Pass {
-        let Self { size, threads, value_bytes, radices, arrangement, layout, keeps_twiddles, nonzero_registers } =
-            *self;
+        let Self {
+            size, threads, value_bytes, radices, arrangement, layout, keeps_twiddles, nonzero_registers, ..
+        } = *self;
         let (radix, exists) = (radices.of_pass[index], index < radices.count);
         let Placing { digits, step, done, inner } = arrangement.placing(&radices, if exists { index } else { 0 });
         let (before, butterflies) = (radices.before(index), size / radix);
@@ -166,8 +189,8 @@ impl Chain {
             Twiddling::None
         } else if is_power_of_two(radix) {
             let derived = done * radix / 2 * value_bytes >= defaults::DERIVE_TWIDDLES_FROM_BYTES;
-            let stored = if derived { log2(radix) } else { radix / 2 };
-            Twiddling::Merged { stored, form: defaults::form(size, value_bytes, derived) }
+            let form = defaults::form(self, radix, done, derived);
+            Twiddling::Merged { stored: form.more_twiddles() + if derived { log2(radix) } else { radix / 2 }, form }
         } else {
             Twiddling::Before
         };
@@ -245,7 +268,7 @@ impl Pass {
         match self.twiddling {
             Twiddling::None => 0,
             Twiddling::Before => self.radix - 1,
-            Twiddling::Merged { .. } => self.radix / 2,
+            Twiddling::Merged { form, .. } => self.radix / 2 + form.more_twiddles(),
         }
     }
 
@@ -256,6 +279,11 @@ impl Pass {
             sets += 1;
         }
         sets
+    }
+
+    /// Whether the first round's twiddles are loaded before the barrier, while the points' registers are free.
+    pub const fn loads_early(&self) -> bool {
+        matches!(self.twiddling, Twiddling::Merged { .. }) && !self.keeps_twiddles && !self.layout.split
     }
 
     /// Which of the `done` sets of twiddles a butterfly has.

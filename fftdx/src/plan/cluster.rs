@@ -5,6 +5,7 @@
 //! global or remote memory is a whole run of neighbours.
 
 use super::arrangement::Placing;
+use super::layout::Layout;
 use super::search::Choice;
 use super::{AUTO, Arrangement, Digits, MAX_ELEMENTS, Place, Radices, Refusal, Request, Route, defaults};
 use crate::architecture::{BANK_ROW_BYTES, MAX_BLOCK_THREADS, WARP_THREADS, max_cluster_blocks};
@@ -48,35 +49,31 @@ pub struct Crossing {
 }
 
 impl Crossing {
-    /// Of the rows that a block receives. Neighbouring threads then walk down a column.
-    const fn pitch(&self) -> usize {
-        self.columns + 1
-    }
-
-    pub const fn places(&self) -> usize {
-        self.rows / self.deal.blocks * self.pitch()
+    /// That of the rows that a block receives. Padding would make every remote write straddle cache lines.
+    pub const fn layout(&self, value_bytes: usize) -> Layout {
+        Layout::swizzled(self.rows / self.deal.blocks, self.columns, value_bytes, false)
     }
 
     /// The block and the place that point `index` of the matrix goes to. Both add over the bits of `index`.
     #[inline(always)]
-    pub const fn target(&self, index: u32) -> [u32; 2] {
+    pub const fn target(&self, index: u32) -> (u32, Place) {
         let [block, row] = self.deal.split(index / self.columns as u32);
-        [block, row * self.pitch() as u32 + index % self.columns as u32]
+        (block, Place::ROW.times(row).plus(Place::COLUMN.times(index % self.columns as u32)))
     }
 
     pub const fn placing(&self, radices: &Radices, pass: usize) -> Placing {
         let Deal { blocks, run } = self.deal;
         // The lines that a block transforms side by side, and the steps between those and along each.
         let (first, end, lines, across, along) = if pass < self.column_passes {
-            (0, self.column_passes, self.columns, 1, self.columns / blocks)
+            (0, self.column_passes, self.columns, Place::COLUMN, self.columns / blocks)
         } else {
-            (self.column_passes, radices.count, self.rows, self.pitch(), 1)
+            (self.column_passes, radices.count, self.rows, Place::ROW, 1)
         };
         let (along, beyond) = (Place::COLUMN.times(along as u32), radices.product(end));
         let mut digits = Digits::NONE;
-        digits.push(run, Place::COLUMN.times(across as u32));
+        digits.push(run, across);
         digits.push(blocks, Place::ORIGIN);
-        digits.push(lines / run / blocks, Place::COLUMN.times((across * run) as u32));
+        digits.push(lines / run / blocks, across.times(run as u32));
         const_for!(earlier in first..pass => {
             digits.push(radices.of_pass[earlier], along.times((radices.product(earlier + 1) / beyond) as u32));
         });
@@ -94,7 +91,7 @@ pub const fn choose(request: &Request, blocks: usize) -> Result<Choice, Refusal>
     if most_blocks == 1 {
         return Err(Refusal::NoClusters { sm });
     }
-    let share = min(MAX_SHARE_BYTES, 1 << log2(max_shared_bytes)) / max(8, value_bytes);
+    let share = min(MAX_SHARE_BYTES, 1 << log2(max_shared_bytes)) / value_bytes;
     let (least, most) = (4 * least_run * least_run, most_blocks * share);
     if !is_power_of_two(size) || size < least || size > most {
         return Err(Refusal::ClusterSize { size, least, most });

@@ -33,19 +33,28 @@ pub const fn registers_keeping_twiddles(chain: &Chain) -> usize {
 
 /// Keeping twiddles spares the next transform of a kernel their loads, which compete with its exchanges, but fewer
 /// warps then fit an SM. The gain is largest with one exchange and unmerged twiddles, which are twice as many.
-pub const fn keeps_twiddles(chain: &Chain, ffts: usize) -> bool {
+pub const fn keeps_twiddles(chain: &Chain, ffts: usize, has_mail: bool) -> bool {
     let available = REGISTER_FILE_BYTES / size_of::<u32>() / (chain.threads * ffts).next_multiple_of(4 * WARP_THREADS);
     let affordable = if chain.radices.count == 2 && !is_power_of_two(chain.size) { 128 } else { 96 };
-    registers_keeping_twiddles(chain) <= min(available, affordable)
+    // Very many elements leave registers that the launch bounds grant anyway. Taking those pays only where two full
+    // exchanges make loads scarce, and no steps around the core want them.
+    let pays = !has_mail && chain.live_registers() >= 128 && chain.radices.count == 3 && chain.radices.of_pass[1] >= 4;
+    let free = if pays && is_power_of_two(chain.size) { 2 * chain.live_registers() } else { 0 };
+    registers_keeping_twiddles(chain) <= min(available, max(affordable, free))
 }
 
-/// Short transforms would be less accurate than a plain FFT in the faster forms. A `derived` twiddle has no tangent
-/// without a division, and half precision no range to spare.
-pub const fn form(size: usize, value_bytes: usize, derived: bool) -> Form {
-    match (size, value_bytes) {
+/// Short transforms would be less accurate than a plain FFT in the faster forms, and half precision has no range to
+/// spare. A second set of quads has more twiddles, whose loads two exchanges in `f64` leave no room for.
+pub const fn form(chain: &Chain, radix: usize, done: usize, derived: bool) -> Form {
+    let has_quads = radix >= 4 && !done.is_multiple_of(3);
+    match (chain.size, chain.value_bytes) {
         (..=16, _) | (..=64, 16) => Form::Separate,
-        (_, 8 | 16) if !derived => Form::Tangent,
-        _ => Form::Reflected,
+        _ if chain.is_half => Form::Reflected,
+        _ if derived && has_quads => Form::QuadThenReflected,
+        _ if derived => Form::Reflected,
+        _ if has_quads && radix >= 32 && (chain.value_bytes == 8 || chain.radices.count == 2) => Form::TwoQuads,
+        _ if has_quads => Form::Quad,
+        _ => Form::Tangent,
     }
 }
 
@@ -53,8 +62,8 @@ pub const fn form(size: usize, value_bytes: usize, derived: bool) -> Form {
 pub const fn tuned(mut request: Request, real: bool) -> Request {
     let plain = request.elements_per_thread == AUTO && request.ffts_per_block == AUTO && !request.split;
     const_for!(row in 0..if plain && request.sm == 90 { TUNED.len() } else { 0 } => {
-        let (is_real, value_bytes, size, elements, ffts) = TUNED[row];
-        if is_real == real && value_bytes == request.value_bytes && size == request.size {
+        let (is_real, bits, size, elements, ffts) = TUNED[row];
+        if is_real == real && bits == request.bits() && size == request.size {
             (request.elements_per_thread, request.ffts_per_block) = (elements, ffts);
         }
     });

@@ -5,7 +5,7 @@
 //! their own. Each digit has a stride in shared memory, padded against bank conflicts.
 
 use super::arrangement::Placing;
-use super::cost::{EXCHANGE, Radix, Setting};
+use super::cost::{EXCHANGE, MIDDLE_PASS, Radix, Setting};
 use super::search::Choice;
 use super::{AUTO, Arrangement, Digits, MAX_ELEMENTS, MAX_PASSES, Place, Radices, Request, Route};
 use crate::architecture::{BANK_ROW_BYTES, MAX_BLOCK_THREADS, WARP_THREADS};
@@ -13,6 +13,8 @@ use crate::constant::{const_for, max, min};
 use crate::factors::greatest_factor;
 
 pub const MAX_AXES: usize = 3;
+/// A digit of this many `f32` points fills the banks by itself.
+const FILLING_RADIX: usize = BANK_ROW_BYTES / 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
@@ -161,10 +163,10 @@ const fn is_an_end(setting: &Setting, radix: usize, length: usize) -> bool {
     length.is_multiple_of(radix) && setting.is_natural(radix)
 }
 
-/// The fastest axis ends in a large radix, whose digit then fills the banks by itself.
+/// The radices of the fastest axis, which should end in at least `FILLING_RADIX`.
 const fn rising(length: usize, limit: usize) -> Radices {
     let balanced = Radices::balanced(length, limit);
-    const_for!(last in max(balanced.of_pass[0], BANK_ROW_BYTES / 8)..limit + 1 => if length.is_multiple_of(last) {
+    const_for!(last in max(balanced.of_pass[0], FILLING_RADIX)..limit + 1 => if length.is_multiple_of(last) {
         let radices = Radices::balanced(length / last, limit).reversed();
         if radices.count < balanced.count {
             return radices.then(last);
@@ -196,7 +198,9 @@ const fn cost(Draft { radices, grid }: &Draft, setting: &Setting) -> Option<usiz
         let Some(work) = setting.pass(&Radix::new(radices.of_pass[pass]), started[axis], at_an_end) else {
             return None;
         };
-        (total, started[axis]) = (total + work, true);
+        let ends_the_fastest = axis == MAX_AXES - 1 && started[axis] && pass + 2 == radices.count;
+        let conflicts = if ends_the_fastest && radices.of_pass[pass] < FILLING_RADIX { MIDDLE_PASS } else { 0 };
+        (total, started[axis]) = (total + work + setting.size * conflicts, true);
     });
     let ends = setting.crowding(setting.size.div_ceil(setting.threads));
     Some(setting.traffic(setting.size) + setting.fetched(total + ends))

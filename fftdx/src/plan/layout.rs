@@ -8,7 +8,7 @@
 
 use super::Radices;
 use crate::architecture::BANK_ROW_BYTES;
-use crate::constant::{const_for, is_power_of_two, max};
+use crate::constant::{const_for, is_power_of_two, max, min};
 
 /// The first threads of a block, whose conflicts stand for those of all.
 const SAMPLED_THREADS: usize = 64;
@@ -21,8 +21,9 @@ pub struct Layout {
     pub place_bytes: usize,
     /// The places from one row to the next.
     pub row_pitch: usize,
-    /// Each row is rotated by its number, not padded. That needs no spare place, but costs index arithmetic.
-    pub rotated: bool,
+    /// These bits of a row's number are flipped in its columns', in place of padding. That needs no spare place and keeps
+    /// rows aligned, but costs index arithmetic.
+    pub swizzle: u32,
     pub bytes: usize,
 }
 
@@ -39,25 +40,30 @@ impl Layout {
         let (rows, columns) = (radices.of_pass[radices.row_pass()], radices.product(radices.row_pass() + 1));
         let lanes = BANK_ROW_BYTES / place_bytes;
         let longest_pitch = budget / place_bytes / rows;
-        let (row_pitch, rotated) = if is_power_of_two(rows * columns) && is_power_of_two(threads) {
-            if split && columns | 1 > longest_pitch { (columns, true) } else { (columns | 1, false) }
+        let row_pitch = if !is_power_of_two(rows * columns) || !is_power_of_two(threads) {
+            best_pitch(radices, threads, lanes, columns, longest_pitch)
+        } else if split && columns | 1 > longest_pitch {
+            return Self::swizzled(rows, columns, place_bytes, split);
         } else {
-            (best_pitch(radices, threads, lanes, columns, longest_pitch), false)
+            columns | 1
         };
-        Self { split, place_bytes, row_pitch, rotated, bytes: rows * row_pitch * place_bytes }
+        Self { split, place_bytes, row_pitch, swizzle: 0, bytes: rows * row_pitch * place_bytes }
     }
 
-    /// The byte offset of a point in its FFT's memory. The register's part is a constant, and unless rows are rotated
-    /// it becomes the instruction's immediate offset.
+    /// Every length and digit is a power of two.
+    pub const fn swizzled(rows: usize, columns: usize, place_bytes: usize, split: bool) -> Self {
+        let swizzle = min(columns, BANK_ROW_BYTES / place_bytes) as u32 - 1;
+        Self { split, place_bytes, row_pitch: columns, swizzle, bytes: rows * columns * place_bytes }
+    }
+
+    /// The byte offset of a point in its FFT's memory, as a sum. The second term is a constant if `register` is, and
+    /// becomes the instruction's immediate offset.
     #[inline(always)]
-    pub const fn offset(&self, thread: Place, register: Place) -> u32 {
-        let (pitch, bytes) = (self.row_pitch as u32, self.place_bytes as u32);
-        if self.rotated {
-            let Place { row, column } = thread.plus(register);
-            (row * pitch + (column + row) % pitch) * bytes
-        } else {
-            (thread.row * pitch + thread.column) * bytes + (register.row * pitch + register.column) * bytes
-        }
+    pub const fn offset(&self, thread: Place, register: Place) -> [u32; 2] {
+        let (pitch, bytes, swizzle) = (self.row_pitch as u32, self.place_bytes as u32, self.swizzle);
+        let own = (thread.row * pitch + (thread.column ^ (thread.row & swizzle))) * bytes;
+        let flips = ((register.column ^ register.row) & swizzle) * bytes;
+        [own ^ flips, (register.row * pitch + (register.column & !swizzle)) * bytes]
     }
 }
 

@@ -61,6 +61,8 @@ pub struct Request {
     pub axes: [usize; MAX_AXES],
     /// The size of one complex value.
     pub value_bytes: usize,
+    /// It is a pair of half-precision ones.
+    pub is_half: bool,
     pub scales_early: bool,
     /// The inverse follows at once, so the spectrum may be in any order.
     pub returns: bool,
@@ -82,6 +84,7 @@ impl Request {
             size,
             axes: [1; _],
             value_bytes: 2 * size_of::<T>(),
+            is_half: T::SIGNALS == 2,
             scales_early: T::SCALES_EARLY,
             returns: false,
             one_thread: false,
@@ -101,6 +104,11 @@ impl Request {
     /// The same for an array of these lengths.
     pub const fn with_axes(self, axes: [usize; MAX_AXES]) -> Self {
         Self { size: axes[0].saturating_mul(axes[1]).saturating_mul(axes[2]), axes, ..self }
+    }
+
+    /// Those of one signal's real number.
+    pub const fn bits(&self) -> usize {
+        if self.is_half { 16 } else { 4 * self.value_bytes }
     }
 
     /// Whether more than one axis is longer than a point.
@@ -222,6 +230,7 @@ impl Plan {
             size: radices.product(0),
             threads,
             value_bytes,
+            is_half: request.is_half,
             radices,
             arrangement,
             layout,
@@ -232,7 +241,8 @@ impl Plan {
         let last = radices.of_pass[radices.count - 1];
         if matches!(route, Route::Direct) && (last == 1 || size.is_multiple_of(threads * last)) {
             // A real convolution needs the registers for its pairs.
-            there.keeps_twiddles = !(request.returns && mail_bytes > 0) && defaults::keeps_twiddles(&there, ffts);
+            there.keeps_twiddles =
+                !(request.returns && mail_bytes > 0) && defaults::keeps_twiddles(&there, ffts, mail_bytes > 0);
         } else {
             back.radices = radices.reversed();
             back.layout = arrangement.lay_out(&back.radices, threads, value_bytes, split, budget);

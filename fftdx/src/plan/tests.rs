@@ -91,7 +91,7 @@ fn offsets(pass: &Pass) -> Vec<u32> {
     {
         let [own, first] = pass.butterfly_parts(thread, round).map(|part| pass.digits.place(part));
         let points = (0..pass.radix as u32).filter(|_| pass.employs(thread, round));
-        offsets.extend(points.map(|j| pass.layout.offset(own, first.plus(pass.step.times(j)))));
+        offsets.extend(points.map(|j| pass.layout.offset(own, first.plus(pass.step.times(j))).iter().sum::<u32>()));
     }
     offsets.sort_unstable();
     offsets
