@@ -112,6 +112,10 @@ impl<'a> Lane<'a> {
         0
     }
 
+    pub(crate) fn disguise(self, value: u32) -> u32 {
+        value
+    }
+
     pub(crate) fn sync_warp(self) {
         self.emulator.barrier(Scope::Warp, self.site);
     }

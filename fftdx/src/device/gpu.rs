@@ -175,6 +175,22 @@ impl Lane<'_> {
         start
     }
 
+    /// `value`, in a way that no compiler sees through. The whole warp calls it.
+    #[inline(always)]
+    pub(crate) fn disguise(self, mut value: u32) -> u32 {
+        // SAFETY: only the low five bits pick a lane, so each thread reads its own value back. The clock keeps two such
+        // shuffles from being merged.
+        unsafe {
+            asm!(
+                "mov.u32 {lanes}, %clock;",
+                "shl.b32 {lanes}, {lanes}, 5;",
+                "shfl.sync.bfly.b32 {value}, {value}, {lanes}, 31, -1;",
+                value = inout(reg32) value, lanes = out(reg32) _, options(nostack),
+            );
+        }
+        value
+    }
+
     #[inline(always)]
     pub(crate) fn sync_warp(self) {
         compiler::sync_warp();

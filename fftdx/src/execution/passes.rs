@@ -47,9 +47,13 @@ pub fn whole_axis<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, v
 pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: usize>(
     schedule: &Schedule<T>,
     values: &mut Values<T>,
-    group: Group,
+    mut group: Group,
     call: Call,
 ) {
+    if known!(schedule: K => schedule.plan.chains[CHAIN].layout.swizzle != 0) {
+        // Otherwise the compilers keep one transform's many addresses for the next, and spill.
+        group.thread = group.lane.disguise(group.thread) % known!(schedule: K => schedule.plan.threads_per_fft as u32);
+    }
     let mut kept = const { [Complex::ZERO; _] };
     macro_rules! passes {
         ($($before:literal $index:literal),*) => {
@@ -92,7 +96,7 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
     let (pass, mut twiddles) = (known!(stage: S => &stage.pass), const { [Complex::ZERO; _] });
     // SAFETY: the caller's contract is that of each callee, and the thread has a butterfly in each round that runs.
     unsafe {
-        if known!(stage: S => stage.pass.loads_early()) {
+        if known!(stage: S => stage.pass.loads_early) {
             twiddles::load::<T, S>(stage, &mut twiddles, group.thread, 0);
         }
         if known!(stage: S => stage.pass.receives) {
@@ -109,7 +113,7 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
                 if known!(stage: S => stage.pass.receives) {
                     exchange::receive::<T, S>(stage, &mut slots, group, round);
                 }
-                let (is_loaded, varies) = known!(stage: S => (stage.pass.loads_early(), stage.pass.twiddle_sets() > 1));
+                let (is_loaded, varies) = known!(stage: S => (stage.pass.loads_early, stage.pass.twiddle_sets() > 1));
                 if known!(stage: S => stage.pass.keeps_twiddles) {
                     twiddles::recall::<T, S>(stage, &mut twiddles, kept, round);
                 } else if (round == 0 && !is_loaded) || (round > 0 && varies) {

@@ -52,6 +52,8 @@ pub struct Pass {
     pub crossing: Option<Crossing>,
     pub twiddling: Twiddling,
     pub keeps_twiddles: bool,
+    /// The first round's are loaded before the barrier, while the points' registers are free.
+    pub loads_early: bool,
     pub nonzero_registers: usize,
     /// Its share of each `scaling` of a norm, where that is applied early.
     pub early_factors: [f64; 3],
@@ -200,6 +202,7 @@ impl Chain {
             Arrangement::Cluster(crossing) if crossing.column_passes == index + 1 => Some(crossing),
             _ => None,
         };
+        let holds_points = layout.split || matches!(arrangement.crossing(), Some(at) if at.column_passes == index);
         let mut early_factors = [1.0; _];
         const_for!(scaling in 1..3 => {
             early_factors[scaling as usize] = early_factor(scaling, before * radix) / early_factor(scaling, before);
@@ -216,6 +219,7 @@ impl Chain {
             crossing,
             twiddling,
             keeps_twiddles,
+            loads_early: matches!(twiddling, Twiddling::Merged { .. }) && !keeps_twiddles && !holds_points,
             nonzero_registers: if index == 0 { nonzero_registers } else { MAX_ELEMENTS },
             early_factors,
             layout,
@@ -279,11 +283,6 @@ impl Pass {
             sets += 1;
         }
         sets
-    }
-
-    /// Whether the first round's twiddles are loaded before the barrier, while the points' registers are free.
-    pub const fn loads_early(&self) -> bool {
-        matches!(self.twiddling, Twiddling::Merged { .. }) && !self.keeps_twiddles && !self.layout.split
     }
 
     /// Which of the `done` sets of twiddles a butterfly has.
