@@ -126,6 +126,8 @@ impl Cases {
 }
 
 pub const LISTING: &str = "list.csv";
+/// Ends the name of a configuration that runs as `Convolution` or `RealConvolution`.
+pub const AS_A_TYPE: &str = "/type";
 
 /// One compiled configuration. Its kernel for a workload has the workload's name and then `suffix`.
 #[derive(Deserialize, Serialize)]

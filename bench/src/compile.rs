@@ -1,13 +1,18 @@
 //! Compiles each contestant's configurations to cubins.
 
 use crate::candidates;
-use crate::case::{Case, Cases, Compiled, Format, LISTING, Work};
+use crate::case::{AS_A_TYPE, Case, Cases, Compiled, Format, LISTING, Work};
 use anyhow::{Context, Result, ensure};
-use fftdx::internal::{Kind, Plan, Request};
+use fftdx::internal::Plan;
 use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+
+/// The transform's norm does the scaling.
+const ORTHO: &str = "/ortho";
+/// Shorter convolutions run at the speed of a copy however they are written.
+const SLOWER_THAN_A_COPY: usize = 4096;
 
 pub fn all(cases: &Cases, cufftdx_builder: Option<&Path>) -> Result<()> {
     let list = cases.list()?;
@@ -42,7 +47,7 @@ fn write_listing(case: &Case, sm: u32) -> Result<String> {
     let mut source = include_str!("workloads.rs").to_owned();
     source += &format!("\nmultiplication!({}, {scalar}, {widened});\n", format.bins(size));
     let mut listing = csv::Writer::from_path(case.ours.join(LISTING))?;
-    let (plans, request) = (candidates::plans(format, size, sm), candidates::request(format, size, sm));
+    let plans = candidates::plans(format, size, sm);
     ensure!(!plans.is_empty(), "there is no plan for {size} points in {} on sm_{sm}", format.name());
     for (index, plan) in plans.iter().enumerate() {
         let (elements, slots, blocks) = (plan.elements_per_thread, plan.ffts_per_block, plan.deal().blocks);
@@ -51,40 +56,60 @@ fn write_listing(case: &Case, sm: u32) -> Result<String> {
             (_, 1) => format!("Block<{elements}, {slots}, fftdx::Sm{sm}>"),
             _ => format!("Cluster<{elements}, {blocks}, fftdx::Sm{sm}>"),
         };
-        let mut declare = |variant: &str, operation: String, plan: &Plan, works: &[Work]| {
-            let configuration = candidates::name(plan) + variant;
+        for Variant { name, operation, works } in variants(format, size, plan, index == 0) {
+            let configuration = candidates::name(plan) + name;
             let suffix = format!("_{}", configuration.replace('/', "_"));
             let works = Vec::from_iter(works.iter().map(|work| work.name())).join(" ");
-            let bodies = if variant == "/ortho" { "unitary" } else { &works };
-            source += &format!("workloads!({suffix}: {operation}{precision}, {execution}>: {bodies});\n");
+            let bodies = match name {
+                ORTHO => "unitary".into(),
+                AS_A_TYPE => format!("filtered {works}"),
+                _ => works.clone(),
+            };
+            source += &format!("workloads!({suffix}: {operation}, {precision}, {execution}>: {bodies});\n");
             listing.serialize(Compiled {
                 configuration,
                 file: "kernels.cubin".into(),
                 threads_per_fft: (plan.threads_per_fft / blocks) as u32,
-                ffts_per_block: (plan.ffts_per_block * format.signals_per_fft()) as u32,
-                shared_bytes: (plan.exchange_bytes * plan.ffts_per_block) as u32,
+                ffts_per_block: (slots * format.signals_per_fft()) as u32,
+                shared_bytes: (plan.exchange_bytes * slots) as u32,
                 pair_stride: None,
                 suffix,
                 cluster_blocks: Some(blocks as u32),
                 works: Some(works),
-            })
-        };
-        if format.is_real() {
-            declare("", format!("RealFft<{size}, Forward, "), plan, &Work::ALL[..5])?;
-            let pinned = Request { elements_per_thread: elements, ffts_per_block: slots, ..request };
-            let Ok(plan) = &Kind::Convolution { real: true }.plan(pinned) else { continue };
-            let causal = format!("RealConvolution<Causal<{}>, ", size / 2);
-            declare("/causal", causal, plan, &[Work::Padded])?;
-        } else {
-            // A complex inverse runs the same code as a forward transform, so one is enough to show its error.
-            declare("", format!("Fft<{size}, Forward, "), plan, &Work::ALL[..if index == 0 { 4 } else { 3 }])?;
-            if format != Format::F16 && blocks == 1 {
-                declare("/ortho", format!("Fft<{size}, Forward<fftdx::norm::Ortho>, "), plan, &[Work::Repeated])?;
-            }
+            })?;
         }
     }
     listing.flush()?;
     Ok(source)
+}
+
+/// One way to write some workloads. Each has the same block as the plain transform.
+struct Variant {
+    name: &'static str,
+    /// The type, up to its precision.
+    operation: String,
+    works: &'static [Work],
+}
+
+fn variants(format: Format, size: usize, plan: &Plan, is_plain: bool) -> Vec<Variant> {
+    let variant = |name, operation, works| Variant { name, operation, works };
+    if format.is_real() {
+        return vec![
+            variant("", format!("RealFft<{size}, Forward"), &Work::ALL[..5]),
+            variant(AS_A_TYPE, format!("RealConvolution<Causal<{}>", size / 2), &[Work::Padded]),
+        ];
+    }
+    // A complex inverse runs the same code as a forward transform, so one is enough to show its error.
+    let mut all = vec![variant("", format!("Fft<{size}, Forward"), &Work::ALL[..if is_plain { 4 } else { 3 }])];
+    if format != Format::F16 && (size as u32).is_power_of_two() {
+        if plan.deal().blocks == 1 {
+            all.push(variant(ORTHO, format!("Fft<{size}, Forward<fftdx::norm::Ortho>"), &[Work::Repeated]));
+        }
+        if size >= SLOWER_THAN_A_COPY {
+            all.push(variant(AS_A_TYPE, format!("Convolution<Circular<{size}>"), &[Work::Conv]));
+        }
+    }
+    all
 }
 
 fn assemble(ptx: &Path, cubin: &Path, sm: u32) -> Result<()> {

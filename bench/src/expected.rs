@@ -45,13 +45,13 @@ impl<T: Float> Problem<T> {
     }
 
     /// The gains of `conv`, or as many copies of the scale that keeps a repeated transform's values steady. Our
-    /// convolution type divides by the length, so `ours` are that much larger there.
-    pub fn operand(&self, work: Work, ours: bool) -> Vec<Complex<T>> {
+    /// convolution types divide by the length, so their gains are that much larger.
+    pub fn operand(&self, work: Work, as_a_type: bool) -> Vec<Complex<T>> {
         let energy_gain = match (work, self.format.is_real()) {
             (Work::Repeated, false) => self.size,
             (Work::Repeated, true) => self.size / 2,
             (Work::RepeatedInverse, _) => 2 * self.size,
-            (Work::Padded, _) if ours => {
+            _ if as_a_type => {
                 let enlarged = |part: T| T::from_f64(part.into() * self.size as f64);
                 return self.gains.iter().map(|gain| Complex::new(enlarged(gain.re), enlarged(gain.im))).collect();
             }

@@ -2,7 +2,7 @@
 
 /// Declares workloads of one forward transform. All have the same parameters.
 macro_rules! workloads {
-    ($suffix:ident: $convolution:ty: padded) => {
+    ($suffix:ident: $convolution:ty: filtered $work:ident) => {
         mod $suffix {
             use fftdx::prelude::*;
 
@@ -10,7 +10,7 @@ macro_rules! workloads {
             type Samples = Batch<<F as Operation>::InputElement, { F::INPUT_LEN }>;
             type Operand = Array<Complex<<F as Operation>::Scalar>, { F::BINS }>;
 
-            workloads!(@kernel padded $suffix: F Samples => F Samples, |regs, cx, gains, _repeats| {
+            workloads!(@kernel $work $suffix: F Samples => F Samples, |regs, cx, gains, _repeats| {
                 F::filter_with(&mut regs, cx, |bin, value| *value = multiply(*value, gains.read(bin)));
             });
         }
@@ -116,7 +116,8 @@ mod tests {
     workloads!(half: Fft<64, Forward, Pair<f16>, Block>: once inverse repeated conv);
     workloads!(real: RealFft<64, Forward, f64, Block>: once inverse repeated repeated_inverse conv);
     workloads!(ortho: Fft<64, Forward<fftdx::norm::Ortho>, f64, Block>: unitary);
-    workloads!(causal: RealConvolution<Causal<32>, f64, Block>: padded);
+    workloads!(causal: RealConvolution<Causal<32>, f64, Block>: filtered padded);
+    workloads!(circular: Convolution<Circular<64>, f64, Block>: filtered conv);
     multiplication!(64, f16, f32);
 
     type Parameters<T, P, Q, const A: usize, const B: usize, const BINS: usize> =
@@ -125,6 +126,7 @@ mod tests {
     fn check<K, T: Float, P: Point<T>, Q: Point<T>, const A: usize, const B: usize, const BINS: usize>(
         format: Format,
         work: Work,
+        as_a_type: bool,
     ) where
         K: Kernel<Parameters = Parameters<T, P, Q, A, B, BINS>>,
     {
@@ -136,7 +138,7 @@ mod tests {
         let element = |parts: &[T]| P::from_complex(Complex::new(parts[0], parts[P::PARTS - 1]));
         let input = device.upload(&Vec::from_iter(numbers.chunks(P::PARTS).map(element))).unwrap();
         let (operand, mut output) =
-            (device.upload(&problem.operand(work, true)).unwrap(), device.allocate(3 * B).unwrap());
+            (device.upload(&problem.operand(work, as_a_type)).unwrap(), device.allocate(3 * B).unwrap());
         let repeats = crate::expected::REPEATS as u32;
         device.load::<K>(Ptx::NONE).unwrap().launch(3, (&input, &mut output, &operand, repeats)).unwrap();
         let parts = |value: Q| [value.to_complex().re, value.to_complex().im].into_iter().take(Q::PARTS);
@@ -147,15 +149,16 @@ mod tests {
     #[test]
     fn each_workload_gives_what_the_harness_expects() {
         macro_rules! check_each {
-            ($module:ident $format:ident: $($kernel:ident $work:ident),*) => {
-                $(check::<$module::$kernel, _, _, _, _, _, _>(Format::$format, Work::$work);)*
+            ($module:ident $format:ident $as_a_type:literal: $($kernel:ident $work:ident),*) => {
+                $(check::<$module::$kernel, _, _, _, _, _, _>(Format::$format, Work::$work, $as_a_type);)*
             };
         }
-        check_each!(complex F64: once Once, inverse Inverse, repeated Repeated, conv Conv);
-        check_each!(half F16: once Once, inverse Inverse, repeated Repeated, conv Conv);
-        check_each!(real F64Real: once Once, inverse Inverse, repeated Repeated, conv Conv);
-        check_each!(real F64Real: repeated_inverse RepeatedInverse);
-        check_each!(ortho F64: repeated Repeated);
-        check_each!(causal F64Real: padded Padded);
+        check_each!(complex F64 false: once Once, inverse Inverse, repeated Repeated, conv Conv);
+        check_each!(half F16 false: once Once, inverse Inverse, repeated Repeated, conv Conv);
+        check_each!(real F64Real false: once Once, inverse Inverse, repeated Repeated, conv Conv);
+        check_each!(real F64Real false: repeated_inverse RepeatedInverse);
+        check_each!(ortho F64 false: repeated Repeated);
+        check_each!(causal F64Real true: padded Padded);
+        check_each!(circular F64 true: conv Conv);
     }
 }

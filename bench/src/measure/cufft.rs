@@ -32,7 +32,7 @@ pub fn time<T: Float>(harness: &Harness<T>, multiplication: &Function) -> Result
     unsafe {
         let convolve = || {
             there.execute(input, between, -1)?;
-            let parameters = [between, batch as u64 * bins, harness.operand(Work::Conv, Who::Cufft), bins];
+            let parameters = [between, batch as u64 * bins, harness.operand(Work::Conv, false), bins];
             launch(multiplication, (parameters[1] as u32).div_ceil(THREADS), [THREADS, 1], 0, &parameters)?;
             back.execute(between, output, 1)
         };

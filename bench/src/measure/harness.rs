@@ -26,7 +26,7 @@ pub struct Harness<T> {
     /// The input of a real inverse.
     spectra: Option<Rows<T>>,
     output: Buffer<T>,
-    /// By workload, and whether they are ours.
+    /// By workload, and whether they are for a convolution type.
     operands: BTreeMap<(Work, bool), Buffer<Complex<T>>>,
     /// The right output of the sampled rows, by workload and pair stride.
     expected: RefCell<BTreeMap<(Work, usize), Vec<f64>>>,
@@ -56,8 +56,8 @@ impl<T: Float> Harness<T> {
             spectra.on_device.write(0, &spectra.on_host)?;
         }
         for &work in self.problem.format.works() {
-            for ours in [false, true] {
-                self.operands.insert((work, ours), self.device.upload(&self.problem.operand(work, ours))?);
+            for as_a_type in [false, true] {
+                self.operands.insert((work, as_a_type), self.device.upload(&self.problem.operand(work, as_a_type))?);
             }
         }
         self.expected.take();
@@ -76,8 +76,8 @@ impl<T: Float> Harness<T> {
         self.output.address()
     }
 
-    pub fn operand(&self, work: Work, who: Who) -> u64 {
-        self.operands[&(work, who == Who::Fftdx)].address()
+    pub fn operand(&self, work: Work, as_a_type: bool) -> u64 {
+        self.operands[&(work, as_a_type)].address()
     }
 
     /// Whole blocks, since the peer's kernels have no bounds check.

@@ -3,7 +3,7 @@
 mod cufft;
 mod harness;
 
-use crate::case::{Case, Cases, Compiled, Format, LISTING, Work, read_csv};
+use crate::case::{AS_A_TYPE, Case, Cases, Compiled, Format, LISTING, Work, read_csv};
 use crate::expected::REPEATS;
 use crate::results::{Row, Who};
 use anyhow::{Context, Result, ensure};
@@ -93,7 +93,8 @@ fn time_kernel<T: Float>(
     }
 
     let (format, size, batch) = (harness.problem.format, harness.problem.size, harness.batch(work, ffts as usize));
-    let [input, output, operand] = [harness.input(work), harness.output(), harness.operand(work, who)];
+    let as_a_type = compiled.configuration.ends_with(AS_A_TYPE);
+    let [input, output, operand] = [harness.input(work), harness.output(), harness.operand(work, as_a_type)];
     let (slots, bins) = (ffts / format.signals_per_fft() as u32, format.bins(size));
     let samples = if work == Work::Padded { size / 2 } else { size };
     let elements = |spectral: bool| (batch * if spectral { bins } else { samples }) as u64;

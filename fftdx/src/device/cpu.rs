@@ -134,8 +134,9 @@ impl<'a> Lane<'a> {
     }
 
     /// # Safety
-    /// `address` is aligned to the size of `T`, with that much of the block's shared memory behind it.
-    pub(crate) unsafe fn read_shared<T: Element>(self, address: u32) -> T {
+    /// `T` is an element or two, of at most 16 bytes. `address` is aligned to its size, with that much of the block's
+    /// shared memory behind it.
+    pub(crate) unsafe fn read_shared<T: Copy + Default>(self, address: u32) -> T {
         let mut value = T::default();
         // SAFETY: an element has no padding, and any bytes make a valid one.
         let bytes = unsafe { slice::from_raw_parts_mut(ptr::from_mut(&mut value).cast(), size_of::<T>()) };
@@ -145,19 +146,23 @@ impl<'a> Lane<'a> {
 
     /// # Safety
     /// As [`Self::read_shared`].
-    pub(crate) unsafe fn write_shared<T: Element>(self, address: u32, value: T) {
-        self.emulator.write_shared(address, bytes_of(&value), self.site);
+    pub(crate) unsafe fn write_shared<T: Copy>(self, address: u32, value: T) {
+        // SAFETY: elements have no padding.
+        self.emulator.write_shared(address, unsafe { bytes_of(&value) }, self.site);
     }
 
     /// # Safety
     /// As [`Self::read_shared`], for the sum of `address` in `block` of the cluster.
     pub(crate) unsafe fn write_remote<T: Element>(self, block: u32, address: [u32; 2], value: T) {
-        self.emulator.write_remote(block, address[0] + address[1], bytes_of(&value), self.site);
+        // SAFETY: elements have no padding.
+        self.emulator.write_remote(block, address[0] + address[1], unsafe { bytes_of(&value) }, self.site);
     }
 }
 
-fn bytes_of<T: Element>(value: &T) -> &[u8] {
-    // SAFETY: an element has no padding.
+/// # Safety
+/// `T` has no padding.
+unsafe fn bytes_of<T>(value: &T) -> &[u8] {
+    // SAFETY: the caller's contract.
     unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<T>()) }
 }
 

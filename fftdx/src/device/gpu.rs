@@ -96,7 +96,13 @@ macro_rules! load {
 /// The counterpart of `load!`, for elements.
 macro_rules! store {
     ($T:ty, $store:literal, $class:ident $address:expr, $value:expr) => {
-        if const { size_of::<$T>() == 16 } {
+        if const { size_of::<$T>() == 16 && align_of::<$T>() < 8 } {
+            let [a, b, c, d]: [u32; 4] = transmute_copy(&$value);
+            asm!(
+                concat!($store, ".v4.b32 [{}], {{{}, {}, {}, {}}};"),
+                in($class) $address, in(reg32) a, in(reg32) b, in(reg32) c, in(reg32) d,
+            );
+        } else if const { size_of::<$T>() == 16 } {
             let [a, b]: [u64; 2] = transmute_copy(&$value);
             asm!(concat!($store, ".v2.b64 [{}], {{{}, {}}};"), in($class) $address, in(reg64) a, in(reg64) b);
         } else if const { align_of::<$T>() == 8 } {
@@ -222,9 +228,10 @@ impl Lane<'_> {
     }
 
     /// # Safety
-    /// `address` is aligned to the size of `T`, with that much of the block's shared memory behind it.
+    /// `T` is an element or two, of at most 16 bytes. `address` is aligned to its size, with that much of the block's
+    /// shared memory behind it.
     #[inline(always)]
-    pub(crate) unsafe fn read_shared<T: Element>(self, address: u32) -> T {
+    pub(crate) unsafe fn read_shared<T: Copy>(self, address: u32) -> T {
         // SAFETY: the caller's contract, and any bits make a valid element.
         unsafe { load!(T, "ld.shared", reg32 address) }
     }
@@ -232,7 +239,7 @@ impl Lane<'_> {
     /// # Safety
     /// As [`Self::read_shared`].
     #[inline(always)]
-    pub(crate) unsafe fn write_shared<T: Element>(self, address: u32, value: T) {
+    pub(crate) unsafe fn write_shared<T: Copy>(self, address: u32, value: T) {
         // SAFETY: the caller's contract, and an element has no padding.
         unsafe { store!(T, "st.shared", reg32 address, value) }
     }

@@ -5,10 +5,10 @@
 
 use super::schedule::Stage;
 use crate::Precision;
-use crate::butterfly::{Slots, Values};
+use crate::butterfly::Values;
 use crate::constant::Known;
 use crate::device::{Lane, known, unroll};
-use crate::plan::{Place, Plan};
+use crate::plan::{Partner, Place, Plan};
 
 /// One of the threads that share an FFT.
 #[derive(Clone, Copy)]
@@ -70,7 +70,7 @@ fn each_address<T: Precision, S: Known<Stage<'static, T>>>(
     });
 }
 
-/// Writes the results of one round.
+/// Writes the results of one round, or leaves them for the next to write with their partners.
 ///
 /// # Safety
 /// `stage` belongs to the plan that `group` was made for, and employs the thread in `round`. All its places then lie in
@@ -78,23 +78,31 @@ fn each_address<T: Precision, S: Known<Stage<'static, T>>>(
 #[inline(always)]
 pub(super) unsafe fn send<T: Precision, S: Known<Stage<'static, T>>>(
     stage: &Stage<T>,
-    slots: &Slots<T>,
+    values: &Values<T>,
     group: Group,
     round: usize,
 ) {
+    let pass = known!(stage: S => &stage.pass);
+    let by_rounds = known!(stage: S => matches!(stage.pass.partner, Partner::Round));
+    if by_rounds && round.is_multiple_of(2) {
+        return;
+    }
+    let round = round - usize::from(by_rounds);
     each_address::<T, S>(
         stage,
         group,
         round,
         #[inline(always)]
         |q, address| {
-            let value = slots[known!(stage: S => &stage.outputs)[q] as usize];
-            // SAFETY: the caller's contract.
+            let value = values[pass.register(q, round)];
+            // SAFETY: the caller's contract, and the first of two partners starts their place.
             unsafe {
                 if known!(stage: S => stage.pass.layout.split) {
                     group.lane.write_shared(address, value.re);
-                } else {
+                } else if known!(stage: S => matches!(stage.pass.partner, Partner::None)) {
                     group.lane.write_shared(address, value);
+                } else if let Some(partner) = pass.second_of(q, round) {
+                    group.lane.write_shared(address, [value, values[partner]]);
                 }
             }
         },
@@ -157,29 +165,33 @@ unsafe fn cross<T: Precision, S: Known<Stage<'static, T>>>(stage: &Stage<T>, val
     group.lane.sync_cluster();
 }
 
-/// Reads the points of one round.
+/// Reads the points of one round, unless the last read them with their partners.
 ///
 /// # Safety
 /// As [`send`].
 #[inline(always)]
 pub(super) unsafe fn receive<T: Precision, S: Known<Stage<'static, T>>>(
     stage: &Stage<T>,
-    slots: &mut Slots<T>,
+    values: &mut Values<T>,
     group: Group,
     round: usize,
 ) {
+    let pass = known!(stage: S => &stage.pass);
     each_address::<T, S>(
         stage,
         group,
         round,
         #[inline(always)]
         |j, address| {
-            // SAFETY: the caller's contract.
+            let register = pass.register(j, round);
+            // SAFETY: as in `send`.
             unsafe {
                 if known!(stage: S => stage.pass.layout.split) {
-                    slots[j].im = group.lane.read_shared(address);
-                } else {
-                    slots[j] = group.lane.read_shared(address);
+                    values[register].im = group.lane.read_shared(address);
+                } else if known!(stage: S => matches!(stage.pass.partner, Partner::None)) {
+                    values[register] = group.lane.read_shared(address);
+                } else if let Some(partner) = pass.second_of(j, round) {
+                    [values[register], values[partner]] = group.lane.read_shared(address);
                 }
             }
         },

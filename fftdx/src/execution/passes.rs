@@ -109,10 +109,10 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
             }
             let mut slots = const { [Complex::ZERO; _] };
             if pass.employs(group.thread, round) {
-                unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[pass.register(j, round)]);
                 if known!(stage: S => stage.pass.receives) {
-                    exchange::receive::<T, S>(stage, &mut slots, group, round);
+                    exchange::receive::<T, S>(stage, values, group, round);
                 }
+                unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[pass.register(j, round)]);
                 let (is_loaded, varies) = known!(stage: S => (stage.pass.loads_early, stage.pass.twiddle_sets() > 1));
                 if known!(stage: S => stage.pass.keeps_twiddles) {
                     twiddles::recall::<T, S>(stage, &mut twiddles, kept, round);
@@ -121,14 +121,25 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
                 }
                 butterfly::<T, S>(stage, &mut slots, &twiddles, round, call);
                 if known!(stage: S => stage.pass.sends) {
-                    exchange::send::<T, S>(stage, &slots, group, round);
+                    put_back::<T, S>(stage, &slots, values, round);
+                    exchange::send::<T, S>(stage, values, group, round);
                 }
             }
-            unroll!(q < [stage: S => stage.pass.radix] => {
-                values[pass.register(q, round)] = slots[known!(stage: S => &stage.outputs)[q] as usize];
-            });
+            // Outside the branch, so that an idle thread's old values need not be kept.
+            put_back::<T, S>(stage, &slots, values, round);
         });
     }
+}
+
+#[inline(always)]
+fn put_back<T: Precision, S: Known<Stage<'static, T>>>(
+    stage: &Stage<T>,
+    slots: &Slots<T>,
+    values: &mut Values<T>,
+    round: usize,
+) {
+    let (pass, outputs) = known!(stage: S => (&stage.pass, &stage.outputs));
+    unroll!(q < [stage: S => stage.pass.radix] => values[pass.register(q, round)] = slots[outputs[q] as usize]);
 }
 
 /// An `unroll!` over the registers that a first or last pass has points in, with those points' natural indices.

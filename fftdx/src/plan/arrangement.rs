@@ -50,7 +50,7 @@ impl Arrangement {
             Self::Line => Layout::new(radices, threads, place_bytes, split, budget),
             Self::Grid(grid) => {
                 let bytes = place_bytes * grid.pad(radices, threads, place_bytes, budget);
-                Layout { split, place_bytes, row_pitch: 0, swizzle: 0, bytes }
+                Layout { split, place_bytes, row_pitch: 0, swizzle: 0, pairing: None, bytes }
             }
             Self::Cluster(crossing) => crossing.layout(place_bytes),
         }

@@ -52,7 +52,8 @@ pub struct Pass {
     pub crossing: Option<Crossing>,
     pub twiddling: Twiddling,
     pub keeps_twiddles: bool,
-    /// The first round's are loaded before the barrier, while the points' registers are free.
+    /// The first round's are loaded before the barrier, while the points' registers are free. That pays only in a
+    /// cluster, whose barrier empties the L1 cache.
     pub loads_early: bool,
     pub nonzero_registers: usize,
     /// Its share of each `scaling` of a norm, where that is applied early.
@@ -60,10 +61,21 @@ pub struct Pass {
     pub layout: Layout,
     /// From one point of a butterfly to the next.
     pub step: Place,
+    pub partner: Partner,
     /// Those of a butterfly's number, which give the place of its first point.
     pub digits: Digits,
     /// Whether a thread's and a round's digits add without carries, so that the round's part is a constant.
     pub carry_free: bool,
+}
+
+/// Where a thread has the point that shares a place with one of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Partner {
+    None,
+    /// So many points away in the same butterfly.
+    Point(usize),
+    /// Even rounds and the odd ones after them have each other's.
+    Round,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -202,7 +214,16 @@ impl Chain {
             Arrangement::Cluster(crossing) if crossing.column_passes == index + 1 => Some(crossing),
             _ => None,
         };
-        let holds_points = layout.split || matches!(arrangement.crossing(), Some(at) if at.column_passes == index);
+        let mut partner = Partner::None;
+        if let Some(pairing) = layout.pairing {
+            if butterflies > threads && digits.place(threads as u32).equals(pairing) {
+                partner = Partner::Round;
+            }
+            const_for!(bit in 0..log2(radix) => if step.times(1 << bit).equals(pairing) {
+                partner = Partner::Point(1 << bit);
+            });
+        }
+        let has_room = matches!(arrangement.crossing(), Some(at) if at.column_passes != index);
         let mut early_factors = [1.0; _];
         const_for!(scaling in 1..3 => {
             early_factors[scaling as usize] = early_factor(scaling, before * radix) / early_factor(scaling, before);
@@ -219,11 +240,12 @@ impl Chain {
             crossing,
             twiddling,
             keeps_twiddles,
-            loads_early: matches!(twiddling, Twiddling::Merged { .. }) && !keeps_twiddles && !holds_points,
+            loads_early: matches!(twiddling, Twiddling::Merged { .. }) && !keeps_twiddles && has_room,
             nonzero_registers: if index == 0 { nonzero_registers } else { MAX_ELEMENTS },
             early_factors,
             layout,
             step,
+            partner,
             digits,
             carry_free,
         }
@@ -283,6 +305,16 @@ impl Pass {
             sets += 1;
         }
         sets
+    }
+
+    /// The register of a point's partner, if the point is the first of the two.
+    #[inline(always)]
+    pub const fn second_of(&self, point: usize, round: usize) -> Option<usize> {
+        match self.partner {
+            Partner::Point(distance) if point & distance == 0 => Some(self.register(point + distance, round)),
+            Partner::Round if round.is_multiple_of(2) => Some(self.register(point, round + 1)),
+            _ => None,
+        }
     }
 
     /// Which of the `done` sets of twiddles a butterfly has.

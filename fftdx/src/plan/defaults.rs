@@ -33,20 +33,22 @@ pub const fn registers_keeping_twiddles(chain: &Chain) -> usize {
 
 /// Keeping twiddles spares the next transform of a kernel their loads, which compete with its exchanges, but fewer
 /// warps then fit an SM. The gain is largest with one exchange and unmerged twiddles, which are twice as many.
-pub const fn keeps_twiddles(chain: &Chain, ffts: usize, has_mail: bool) -> bool {
+pub const fn keeps_twiddles(chain: &Chain, ffts: usize, is_bare: bool) -> bool {
     let available = REGISTER_FILE_BYTES / size_of::<u32>() / (chain.threads * ffts).next_multiple_of(4 * WARP_THREADS);
     let affordable = if chain.radices.count == 2 && !is_power_of_two(chain.size) { 128 } else { 96 };
-    // Very many elements leave registers that the launch bounds grant anyway. Taking those pays only where two full
-    // exchanges make loads scarce, and no steps around the core want them.
-    let pays = !has_mail && chain.live_registers() >= 128 && chain.radices.count == 3 && chain.radices.of_pass[1] >= 4;
+    // Very many elements leave registers that the launch bounds grant anyway, unless steps around the core want them.
+    // Taking those pays only where there is little arithmetic for each load.
+    let starved = if chain.radices.count == 2 { chain.size <= 128 } else { chain.radices.of_pass[1] >= 4 };
+    let pays = is_bare && chain.live_registers() >= 128 && chain.radices.count <= 3 && starved;
     let free = if pays && is_power_of_two(chain.size) { 2 * chain.live_registers() } else { 0 };
     registers_keeping_twiddles(chain) <= min(available, max(affordable, free))
 }
 
 /// Short transforms would be less accurate than a plain FFT in the faster forms, and half precision has no range to
-/// spare. A second set of quads has more twiddles, whose loads two exchanges in `f64` leave no room for.
+/// spare. Quads have more twiddles, whose loads a block with two exchanges has no time for.
 pub const fn form(chain: &Chain, radix: usize, done: usize, derived: bool) -> Form {
-    let has_quads = radix >= 4 && !done.is_multiple_of(3);
+    let has_time = chain.radices.count == 2 || chain.keeps_twiddles || chain.arrangement.crossing().is_some();
+    let has_quads = has_time && radix >= 4 && !done.is_multiple_of(3);
     match (chain.size, chain.value_bytes) {
         (..=16, _) | (..=64, 16) => Form::Separate,
         _ if chain.is_half => Form::Reflected,
@@ -70,9 +72,9 @@ pub const fn tuned(mut request: Request, real: bool) -> Request {
     request
 }
 
-/// Two blocks then fit an SM, and one computes while the other waits.
+/// Several blocks then fit an SM, and some compute while others wait.
 pub const fn cluster_blocks(size: usize, value_bytes: usize) -> usize {
-    size * value_bytes / (64 << 10)
+    size * value_bytes / (32 << 10)
 }
 
 pub const fn cluster_elements(value_bytes: usize) -> usize {

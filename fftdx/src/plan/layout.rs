@@ -12,18 +12,22 @@ use crate::constant::{const_for, is_power_of_two, max, min};
 
 /// The first threads of a block, whose conflicts stand for those of all.
 const SAMPLED_THREADS: usize = 64;
+const WIDEST_ACCESS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
     /// Real and imaginary parts take turns in half the space, for three barriers an exchange.
     pub split: bool,
-    /// The size of what one place holds: a complex value, or one part of it if `split`.
+    /// The size of what one place holds: a complex value, one part of it if `split`, or a pair of values.
     pub place_bytes: usize,
     /// The places from one row to the next.
     pub row_pitch: usize,
     /// These bits of a row's number are flipped in its columns', in place of padding. That needs no spare place and keeps
     /// rows aligned, but costs index arithmetic.
     pub swizzle: u32,
+    /// Points this far apart, by one bit of their row or column, share a place. A thread that has both moves them at
+    /// once.
+    pub pairing: Option<Place>,
     pub bytes: usize,
 }
 
@@ -38,6 +42,12 @@ impl Layout {
     /// The layout of at most `budget` bytes with the fewest bank conflicts, or else the smallest.
     pub const fn new(radices: &Radices, threads: usize, place_bytes: usize, split: bool, budget: usize) -> Self {
         let (rows, columns) = (radices.of_pass[radices.row_pass()], radices.product(radices.row_pass() + 1));
+        if !split
+            && let Some(paired) = Self::paired(radices, threads, place_bytes)
+            && paired.bytes <= budget
+        {
+            return paired;
+        }
         let lanes = BANK_ROW_BYTES / place_bytes;
         let longest_pitch = budget / place_bytes / rows;
         let row_pitch = if !is_power_of_two(rows * columns) || !is_power_of_two(threads) {
@@ -47,13 +57,33 @@ impl Layout {
         } else {
             columns | 1
         };
-        Self { split, place_bytes, row_pitch, swizzle: 0, bytes: rows * row_pitch * place_bytes }
+        Self { split, place_bytes, row_pitch, swizzle: 0, pairing: None, bytes: rows * row_pitch * place_bytes }
+    }
+
+    /// Pairs points that the later passes hold in one thread, if the first pass can still write them without conflict.
+    const fn paired(radices: &Radices, threads: usize, value_bytes: usize) -> Option<Self> {
+        let ([rows, second, ..], columns) = (radices.of_pass, radices.product(1));
+        let (place_bytes, lanes) = (2 * value_bytes, BANK_ROW_BYTES / WIDEST_ACCESS);
+        if place_bytes != WIDEST_ACCESS || !is_power_of_two(rows * columns) || threads != columns || threads < lanes {
+            return None;
+        }
+        let pairing = match radices.count {
+            2 if second < rows => Place::ROW.times(threads as u32),
+            2 if threads > lanes => Place::COLUMN,
+            3 if second < rows && rows >= lanes && threads > lanes && threads / rows <= lanes => {
+                Place::COLUMN.times((threads / rows) as u32)
+            }
+            _ => return None,
+        };
+        let (rows, row_pitch) = if pairing.row > 0 { (rows / 2, columns | 1) } else { (rows, (columns / 2) | 1) };
+        let bytes = rows * row_pitch * place_bytes;
+        Some(Self { split: false, place_bytes, row_pitch, swizzle: 0, pairing: Some(pairing), bytes })
     }
 
     /// Every length and digit is a power of two.
     pub const fn swizzled(rows: usize, columns: usize, place_bytes: usize, split: bool) -> Self {
         let swizzle = min(columns, BANK_ROW_BYTES / place_bytes) as u32 - 1;
-        Self { split, place_bytes, row_pitch: columns, swizzle, bytes: rows * columns * place_bytes }
+        Self { split, place_bytes, row_pitch: columns, swizzle, pairing: None, bytes: rows * columns * place_bytes }
     }
 
     /// The byte offset of a point in its FFT's memory, as a sum. The second term is a constant if `register` is, and
@@ -61,6 +91,9 @@ impl Layout {
     #[inline(always)]
     pub const fn offset(&self, thread: Place, register: Place) -> [u32; 2] {
         let (pitch, bytes, swizzle) = (self.row_pitch as u32, self.place_bytes as u32, self.swizzle);
+        if let Some(pairing) = self.pairing {
+            return [thread.paired_offset(pairing, pitch), register.paired_offset(pairing, pitch)];
+        }
         let own = (thread.row * pitch + (thread.column ^ (thread.row & swizzle))) * bytes;
         let flips = ((register.column ^ register.row) & swizzle) * bytes;
         [own ^ flips, (register.row * pitch + (register.column & !swizzle)) * bytes]
@@ -126,6 +159,19 @@ impl Place {
     #[inline(always)]
     pub const fn plus(self, other: Self) -> Self {
         Self { row: self.row + other.row, column: self.column + other.column }
+    }
+
+    pub const fn equals(self, other: Self) -> bool {
+        self.row == other.row && self.column == other.column
+    }
+
+    #[inline(always)]
+    const fn paired_offset(self, pairing: Self, pitch: u32) -> u32 {
+        let (bit, by_rows) = (pairing.row + pairing.column, pairing.row > 0);
+        let paired = if by_rows { self.row } else { self.column };
+        let rest = paired / (2 * bit) * bit + paired % bit;
+        let place = if by_rows { rest * pitch + self.column } else { self.row * pitch + rest };
+        (2 * place + paired / bit % 2) * (WIDEST_ACCESS / 2) as u32
     }
 
     #[inline(always)]

@@ -19,7 +19,7 @@ mod spread;
 mod tests;
 mod tuned;
 
-pub use chain::{Chain, Form, Pass, Radices, Twiddling};
+pub use chain::{Chain, Form, Partner, Pass, Radices, Twiddling};
 pub use cluster::{Crossing, Deal};
 pub use grid::MAX_AXES;
 pub use layout::{Place, interleaved_spacing};
@@ -241,8 +241,8 @@ impl Plan {
         let last = radices.of_pass[radices.count - 1];
         if matches!(route, Route::Direct) && (last == 1 || size.is_multiple_of(threads * last)) {
             // A real convolution needs the registers for its pairs.
-            there.keeps_twiddles =
-                !(request.returns && mail_bytes > 0) && defaults::keeps_twiddles(&there, ffts, mail_bytes > 0);
+            there.keeps_twiddles = !(request.returns && mail_bytes > 0)
+                && defaults::keeps_twiddles(&there, ffts, mail_bytes == 0 && !request.returns);
         } else {
             back.radices = radices.reversed();
             back.layout = arrangement.lay_out(&back.radices, threads, value_bytes, split, budget);
@@ -264,7 +264,8 @@ impl Plan {
         if exchange_bytes > 0 && spaced <= budget {
             exchange_bytes = spaced;
         }
-        let alignment = if mail_bytes > 0 { value_bytes } else { layout.place_bytes };
+        let alignment =
+            max(if mail_bytes > 0 { value_bytes } else { 0 }, max(layout.place_bytes, back.layout.place_bytes));
         Self {
             size,
             value_bytes,

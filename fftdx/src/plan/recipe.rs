@@ -268,8 +268,8 @@ impl Recipe {
 
     /// The shared memory that one transform needs if its whole signal lives there.
     pub const fn resident_bytes(&self) -> usize {
-        let Plan { value_bytes, exchange_bytes, threads_per_fft, .. } = self.plan;
+        let Plan { value_bytes, exchange_bytes, threads_per_fft, alignment, .. } = self.plan;
         let signal_bytes = self.numbers() * value_bytes / 2;
-        layout::spacing(max(signal_bytes, exchange_bytes), threads_per_fft, value_bytes)
+        layout::spacing(max(signal_bytes, exchange_bytes), threads_per_fft, max(value_bytes, alignment))
     }
 }

@@ -78,7 +78,8 @@ fn every_pass_gives_each_point_a_place_of_its_own_in_the_ffts_memory() {
         for chain in plan.chains.iter().filter(|chain| chain.radices.count > 0) {
             let first = offsets(&chain.pass(0));
             assert!(first.len() == chain.size && first.is_sorted_by(|a, b| a < b), "{plan}");
-            assert!(first[chain.size - 1] as usize + chain.layout.place_bytes <= chain.layout.bytes, "{plan}");
+            let point_bytes = chain.layout.place_bytes / if chain.layout.pairing.is_some() { 2 } else { 1 };
+            assert!(first[chain.size - 1] as usize + point_bytes <= chain.layout.bytes, "{plan}");
             assert!((1..chain.radices.count).all(|index| offsets(&chain.pass(index)) == first), "{plan}");
         }
     }
