@@ -14,7 +14,7 @@ pub fn transform<T: Precision, J: Known<Job<'static, T>>>(job: &Job<T>, held: &m
     let (inverse, scaling, gain) = known!(job: J => (job.recipe.inverse, job.recipe.scaling, job.recipe.core_gain()));
     let mut values = const { [Complex::ZERO; _] };
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => values[i] = swapped_if(inverse, held[i]));
-    team.transform(&mut values, Call { scaling, padded: true, gain });
+    team.transform(&mut values, Call { padded: true, gain, ..Call::dense(scaling) });
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => held[i] = swapped_if(inverse, values[i]));
 }
 

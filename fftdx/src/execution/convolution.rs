@@ -54,7 +54,7 @@ fn convolve<T: Precision, J: Known<Job<'static, T>>>(
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => {
         values[i] = if odd_real { held[i].re.into() } else { held[i] };
     });
-    team.transform(&mut values, Call { scaling, padded: true, gain: 1.0 });
+    team.transform(&mut values, Call { padded: true, ..Call::dense(scaling) });
 
     if known!(job: J => job.recipe.has_pairs()) {
         visit_pairs::<T, J>(job, &mut values, team, &mut visit);
@@ -75,7 +75,7 @@ fn convolve<T: Precision, J: Known<Job<'static, T>>>(
     let mut back = const { [Complex::ZERO; _] };
     unroll!(i < [job: J => job.recipe.order.registers()] => back[i] = swapped_if(true, values[i]));
     let gain = if finish == Finish::Scaled { known!(job: J => job.recipe.core_gain()) } else { 1.0 };
-    team.transform_back(&mut back, Call { gain, ..Call::dense(scaling) });
+    team.transform_back(&mut back, Call { gain, returns: true, ..Call::dense(scaling) });
     unroll!(i < [job: J => job.recipe.plan.elements_per_thread] => {
         held[i] = if odd_real { back[i].im.into() } else { swapped_if(true, back[i]) };
     });

@@ -17,11 +17,13 @@ pub struct Call {
     pub padded: bool,
     /// What the first pass multiplies by, almost for free.
     pub gain: f64,
+    /// Whether it is a convolution's way back.
+    pub returns: bool,
 }
 
 impl Call {
     pub const fn dense(scaling: u32) -> Self {
-        Self { scaling, padded: false, gain: 1.0 }
+        Self { scaling, padded: false, gain: 1.0, returns: false }
     }
 }
 
@@ -63,7 +65,8 @@ pub unsafe fn chain<T: Precision, K: Known<Schedule<'static, T>>, const CHAIN: u
                 // SAFETY: the caller's contract.
                 unsafe { twiddles::keep::<T, Nth<K, CHAIN, $index>>(stage, &mut kept, group.thread) }
             })*
-            if known!(schedule: K => schedule.plan.chains[CHAIN].radices.count > 1) {
+            let has_waited = call.returns && known!(schedule: K => schedule.plan.chains[CHAIN].waits_for_return);
+            if known!(schedule: K => schedule.plan.chains[CHAIN].radices.count > 1) && !has_waited {
                 // Whatever came before may still be reading. Waiting here, and not after the first arithmetic, lets
                 // each result be stored as soon as it is ready.
                 group.wait();
@@ -111,6 +114,9 @@ unsafe fn pass<T: Precision, Before: Known<Stage<'static, T>>, S: Known<Stage<'s
             if pass.employs(group.thread, round) {
                 if known!(stage: S => stage.pass.receives) {
                     exchange::receive::<T, S>(stage, values, group, round);
+                }
+                if known!(stage: S => stage.pass.waits_for_return) && !call.returns {
+                    group.wait();
                 }
                 unroll!(j < [stage: S => stage.pass.radix] => slots[j] = values[pass.register(j, round)]);
                 let (is_loaded, varies) = known!(stage: S => (stage.pass.loads_early, stage.pass.twiddle_sets() > 1));

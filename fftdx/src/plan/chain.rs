@@ -22,6 +22,8 @@ pub struct Chain {
     pub layout: Layout,
     /// Whether twiddles may stay in registers from one transform to the next.
     pub keeps_twiddles: bool,
+    /// A convolution's way there waits as soon as it has read its last points, and its way back then need not.
+    pub waits_for_return: bool,
     /// The registers after these hold zeros in every thread when it starts.
     pub nonzero_registers: usize,
 }
@@ -55,6 +57,7 @@ pub struct Pass {
     /// The first round's are loaded before the barrier, while the points' registers are free. That pays only in a
     /// cluster, whose barrier empties the L1 cache.
     pub loads_early: bool,
+    pub waits_for_return: bool,
     pub nonzero_registers: usize,
     /// Its share of each `scaling` of a norm, where that is applied early.
     pub early_factors: [f64; 3],
@@ -241,6 +244,7 @@ impl Chain {
             twiddling,
             keeps_twiddles,
             loads_early: matches!(twiddling, Twiddling::Merged { .. }) && !keeps_twiddles && has_room,
+            waits_for_return: self.waits_for_return && index + 1 == radices.count,
             nonzero_registers: if index == 0 { nonzero_registers } else { MAX_ELEMENTS },
             early_factors,
             layout,

@@ -44,6 +44,13 @@ pub const fn keeps_twiddles(chain: &Chain, ffts: usize, is_bare: bool) -> bool {
     registers_keeping_twiddles(chain) <= min(available, max(affordable, free))
 }
 
+/// Where one block has an SM to itself, a barrier after the filter's loads makes every warp wait for the slowest.
+pub const fn waits_for_return(chain: &Chain) -> bool {
+    let last = chain.radices.of_pass[chain.radices.count - 1];
+    let is_alone = 2 * chain.size * chain.value_bytes >= REGISTER_FILE_BYTES && chain.arrangement.crossing().is_none();
+    is_alone && !chain.layout.split && chain.threads * last == chain.size
+}
+
 /// Short transforms would be less accurate than a plain FFT in the faster forms, and half precision has no range to
 /// spare. Quads have more twiddles, whose loads a block with two exchanges has no time for.
 pub const fn form(chain: &Chain, radix: usize, done: usize, derived: bool) -> Form {

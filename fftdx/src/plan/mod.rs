@@ -235,6 +235,7 @@ impl Plan {
             arrangement,
             layout,
             keeps_twiddles: false,
+            waits_for_return: false,
             nonzero_registers: MAX_ELEMENTS,
         };
         let mut back = Chain { radices: Radices::NONE, arrangement: Arrangement::Line, ..there };
@@ -243,6 +244,7 @@ impl Plan {
             // A real convolution needs the registers for its pairs.
             there.keeps_twiddles = !(request.returns && mail_bytes > 0)
                 && defaults::keeps_twiddles(&there, ffts, mail_bytes == 0 && !request.returns);
+            there.waits_for_return = request.returns && mail_bytes == 0 && defaults::waits_for_return(&there);
         } else {
             back.radices = radices.reversed();
             back.layout = arrangement.lay_out(&back.radices, threads, value_bytes, split, budget);
