@@ -28,7 +28,8 @@ fn main() -> Result<(), Error> {
             .dependency(format!("fftdx-kernels = {{ path = {library:?} }}"))
             .file("fftdx-kernels/src/single.rs")
             .file("fftdx-kernels/src/double.rs");
-        let lists = ["long_lengths", "short_lengths", "half_kinds", "real_kinds", "trigonometric_kinds"];
+        let lists =
+            ["arrays", "clusters", "long_lengths", "short_lengths", "half_kinds", "real_kinds", "trigonometric_kinds"];
         for file in
             lists.into_iter().chain(["configured", "convolutions", "fitted", "fused", "resident", "rows", "thread"])
         {

@@ -5,6 +5,8 @@
 #   ./x test [FILTER]      run the tests
 #   ./x lint               check formatting and lints, of device code too
 #   ./x bench [LENGTH...]  time fftdx beside cuFFTDx, cuFFT and a copy
+#   ./x bench-examples     time three examples beside PyTorch and cuFFT
+#   ./x tune LENGTH...     print the fastest configuration on this GPU; with --table first, record it for plain `Block`
 #   ./x new FOLDER         start a crate of your own from template/
 #   ./x cargo ARGUMENT...  run Cargo with the same toolchain
 #   ./x setup              install the toolchain, and nothing more
@@ -104,20 +106,44 @@ lint() {
     RUSTDOCFLAGS=-Dwarnings cargo doc --workspace --no-deps --features cuda
 }
 
+# Builds the benchmark, and sets `sm` to the GPU's compute capability times ten.
+build_bench() {
+    [ ${#gpu_feature[@]} != 0 ] || { echo "This needs a GPU." >&2 && exit 1; }
+    cargo build --release -p fftdx-bench --features cuda
+    sm=$(nvidia-smi --id=0 --query-gpu=compute_cap --format=csv,noheader | tr -d .)
+}
+
 bench() {
-    [ ${#gpu_feature[@]} != 0 ] || { echo "The benchmark needs a GPU." >&2 && exit 1; }
+    build_bench
     nvidia_wheels nvidia-cuda-{nvcc,nvrtc,crt}==13.0.88 nvidia-nvjitlink==13.0.88 nvidia-cuda-runtime==13.0.96 \
         nvidia-cufft==12.0.0.61 nvidia-libmathdx-cu13==0.5.0.7
     export LD_LIBRARY_PATH=$nvidia/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     c++ -std=c++17 bench/cufftdx/build.cpp -o "$tools/build-cufftdx" -I"$nvidia/include" -L"$nvidia/lib" \
         -l:libmathdx.so.0 -l:libnvrtc.so.13 -l:libnvJitLink.so.13
-    cargo build --release -p fftdx-bench --features cuda
-    local sm results=target/bench/results
-    sm=$(nvidia-smi --id=0 --query-gpu=compute_cap --format=csv,noheader | tr -d .)
+    local results=target/bench/results
     target/release/fftdx-bench build --sm "$sm" --cufftdx-builder "$tools/build-cufftdx" "$@"
     target/release/fftdx-bench run --sm "$sm" --csv "$results.csv" "$@"
-    target/release/fftdx-bench report "$results.csv" "$results.svg"
+    target/release/fftdx-bench report --sm "$sm" "$results.csv" "$results.svg"
     echo "Wrote $results.csv and $results.svg." >&2
+}
+
+bench_examples() {
+    build_bench
+    target/release/fftdx-bench examples target/bench/examples
+    python3 -m bench.examples target/bench/examples
+}
+
+tune() {
+    build_bench
+    local table=() results=target/bench/tuning.csv
+    if [ "${1:-}" = --table ]; then
+        [ "$sm" = 90 ] || { echo "The table is for sm_90, and this GPU is sm_$sm: pin what tune prints." >&2 && exit 1; }
+        table=(--table) && shift
+    fi
+    nvidia_wheels nvidia-cuda-nvcc==13.0.88
+    target/release/fftdx-bench build --sm "$sm" "$@"
+    target/release/fftdx-bench run --sm "$sm" --alone --csv "$results" "$@"
+    target/release/fftdx-bench choose "${table[@]}" "$results"
 }
 
 # The new crate depends on this repository by its URL, and borrows its toolchain.
@@ -137,6 +163,8 @@ case $task in
     test) setup; cd "$root"; run_tests "$@" ;;
     lint) setup; cd "$root"; lint ;;
     bench) setup; cd "$root"; bench "$@" ;;
+    bench-examples) setup; cd "$root"; bench_examples ;;
+    tune) setup; cd "$root"; tune "$@" ;;
     new) setup; new_crate "${1:?name the new folder}" ;;
     cargo) setup; cargo "$@" ;;
     setup) setup ;;

@@ -165,7 +165,7 @@ def main() -> None:
         peers = {name: checked_time(contest, name, run) for name, run in contest.peers.items()}
         listed = ", ".join(f"{time:.0f} {name}" for name, time in peers.items())
         speed_up = min(peers.values()) / ours
-        print(f"| {contest.name} | {limit:.0f} | {listed} | {ours:.0f} | {speed_up:.2f} | {limit / ours:.0%} |", flush=True)
+        print(f"| {contest.name} | {limit:.0f} | {listed} | {ours:.0f} | {speed_up:.2f} | {limit / ours:.0%} |")
 
 
 if __name__ == "__main__":

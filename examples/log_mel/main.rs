@@ -1,7 +1,7 @@
 //! The log-mel spectrogram of a WAV file, saved as a PNG.
 //!
-//! It equals torchaudio's `AmplitudeToDB()` of `MelSpectrogram(rate, n_fft=400, hop_length=160, n_mels=80)`, on the mean
-//! of the file's channels.
+//! It equals torchaudio's `AmplitudeToDB()` of `MelSpectrogram(rate, n_fft=400, hop_length=160, n_mels=80)`, on the
+//! mean of the file's channels.
 
 mod kernels;
 

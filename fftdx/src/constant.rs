@@ -15,7 +15,8 @@ macro_rules! const_for {
 /// of `$zero`, and `$fill` sets it through `$slice`. Only the smallest capacity that fits is filled, and emitted.
 macro_rules! const_slice {
     ([$zero:expr; $len:expr] as $element:ty, |$slice:ident| $fill:expr) => {
-        $crate::constant::const_slice!(@pick $zero, $len, $element, $slice, $fill; 0 64 256 1024 4096 8192 16384 49152 98304)
+        $crate::constant::const_slice!(@pick $zero, $len, $element, $slice, $fill;
+            0 64 256 1024 4096 8192 16384 49152 98304)
     };
     (@pick $zero:expr, $len:expr, $element:ty, $slice:ident, $fill:expr;
         $below:literal $capacity:literal $($more:literal)*) => {

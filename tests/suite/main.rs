@@ -6,6 +6,8 @@ mod one_kernel_each;
 
 #[path = "../device"]
 mod device {
+    pub mod arrays;
+    pub mod clusters;
     pub mod configured;
     pub mod convolutions;
     pub mod fitted;
@@ -48,6 +50,8 @@ macro_rules! on_both {
 }
 
 mod checker;
+mod clusters;
+mod columns;
 mod constants;
 mod convolutions;
 mod faults;

@@ -2,7 +2,7 @@
 
 use crate::checker;
 use fftdx::{layout::*, norm::Backward, norm::Ortho, prelude::*};
-use fftdx_host::{Ptx, include_ptx};
+use fftdx_host::{Ptx, include_ptx, validate};
 
 macro_rules! block_sizes {
     ($library:ident $ptx:ident: $($size:ident)*) => {
@@ -21,6 +21,15 @@ static SINGLE: Ptx = include_ptx!("single");
 static DOUBLE: Ptx = include_ptx!("double");
 block_sizes!(single SINGLE: n2 n4 n8 n16 n32 n64 n128 n256 n512 n1024 n2048 n4096 n8192 n16384 n32768);
 block_sizes!(double DOUBLE: n2 n4 n8 n16 n32 n64 n128 n256 n512 n1024 n2048 n4096 n8192 n16384);
+
+on_both!(tangents_leave_range_for_the_square_of_the_length, |device| {
+    let signal =
+        Vec::from_iter(validate::random::<f32>(8192, 1).iter().map(|value| value * (f32::MAX / 8192.0 / 8192.0)));
+    let (kernel, mut bins) =
+        (device.load::<fftdx_kernels::single::n8192::forward>(SINGLE), device.allocate(8192).unwrap());
+    kernel.unwrap().launch(1, (&device.upload(&signal).unwrap(), &mut bins)).unwrap();
+    validate::check(&bins.download().unwrap(), &validate::reference::<Forward, _>(&signal, 8192), 2e-7).unwrap();
+});
 
 macro_rules! both_directions {
     ($($module:ident $size:literal $real:ty),*) => {$(
@@ -91,3 +100,4 @@ macro_rules! listed {
 }
 listed!(short_lengths "short_lengths" one_direction, long_lengths "long_lengths" one_direction);
 listed!(real_kinds "real_kinds" typed, half_kinds "half_kinds" typed, trigonometric_kinds "trigonometric_kinds" typed);
+listed!(arrays "arrays" typed, clusters "clusters" typed);

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 const DEFAULTS: [&str; 4] = ["single", "double", "thread", "resident"];
-/// Slow to assemble, so only for sm_90.
-const LENGTHS: [&str; 4] = ["short_lengths", "long_lengths", "real_kinds", "trigonometric_kinds"];
+/// Only for sm_90: most are slow to assemble.
+const LENGTHS: [&str; 6] = ["arrays", "clusters", "short_lengths", "long_lengths", "real_kinds", "trigonometric_kinds"];
 /// These use `bf16`, which sm_75 lacks.
 const HALVES: [&str; 4] = ["half_kinds", "rows", "convolutions", "long_convolution"];
-const OTHERS: [&str; 10] = [
+const OTHERS: [&str; 12] = [
+    "convolution_3d",
+    "log_mel",
     "configured",
     "fitted",
     "fused",
@@ -90,6 +92,11 @@ fn only_the_listed_kernels_have_a_stack_frame_on_sm_90() {
     frames.retain(|_, bytes| *bytes > 0);
     assert_eq!(frames, FULL.iter().chain(&CAPPED).map(|(kernel, bytes)| (kernel.to_string(), *bytes)).collect());
     OTHERS.iter().for_each(|module| drop(assemble(module, 90)));
+}
+
+#[test]
+fn clusters_assemble_for_later_generations() {
+    assemble("clusters", 100);
 }
 
 macro_rules! assembles {

@@ -113,7 +113,7 @@ impl Program {
         program
     }
 
-    /// Splits the `2 * half` slots from `first` on, with the twiddle times -i if `turned`, and then each of their halves.
+    /// Splits the `2 * half` slots from `first` on, with the twiddle times -i if `turned`, and then their halves.
     const fn halve(&mut self, first: usize, half: usize, twiddle: usize, turned: bool) {
         let Twiddle { level, residue, has_tangent, .. } = self.twiddles[twiddle];
         let residue = if turned { residue + (1 << (level - 1)) } else { residue };

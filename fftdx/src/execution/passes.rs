@@ -194,5 +194,7 @@ fn butterfly<T: Precision, S: Known<Stage<'static, T>>>(
     } else {
         unroll!(i < [stage: S => stage.plain.len()] => plain[i].apply(slots, gain));
     }
-    unroll!(step < [stage: S => stage.twisted.len] => known!(stage: S => &stage.twisted.steps)[step].apply(slots, twiddles));
+    unroll!(step < [stage: S => stage.twisted.len] => {
+        known!(stage: S => &stage.twisted.steps)[step].apply(slots, twiddles);
+    });
 }

@@ -41,8 +41,8 @@ pub trait Team<T: Precision> {
     unsafe fn write<P: Point<T>>(&mut self, index: usize, value: P);
 }
 
-/// One thread with a single pass for each axis. All its indices are constants, so its mailbox is only registers, and its tables
-/// are operands.
+/// One thread with a single pass for each axis. All its indices are constants, so its mailbox is only registers,
+/// and its tables are operands.
 pub struct Solitary<'a, T, K> {
     schedule: &'a Schedule<'a, T>,
     mailbox: Held<T>,

@@ -143,12 +143,21 @@ mod tests {
     use super::*;
     use crate::plan::{AUTO, Kind, Request};
 
-    /// That is as much as `const_slice!` can hold for the longest.
     #[test]
     fn a_table_is_at_most_half_as_long_again_as_its_chain() {
         let plan = |size| Kind::Complex.plan(Request::block::<f32, crate::Sm90>(size, AUTO, AUTO)).ok();
         for plan in (24_576..=32_768).filter_map(plan) {
             assert!(2 * table_len(&plan.chains[0]) <= 3 * plan.size, "{plan}");
+        }
+    }
+
+    #[test]
+    fn a_clusters_table_fits_the_longest_constant() {
+        for (size, held, blocks) in (0..11 * 5 * 4).map(|i| (256 << (i % 11), 4 << (i / 11 % 5), 2 << (i / 55))) {
+            for request in [Request::block::<f32, crate::Sm90>, Request::block::<f64, crate::Sm90>] {
+                let plan = Kind::Complex.plan(Request { cluster: Some(blocks), ..request(size, held, 1) });
+                plan.iter().for_each(|plan| assert!(table_len(&plan.chains[0]) <= 98_304, "{plan}"));
+            }
         }
     }
 }

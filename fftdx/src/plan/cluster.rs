@@ -1,8 +1,8 @@
 //! One FFT over the blocks of a cluster, with a single exchange between them.
 //!
 //! The signal is a matrix. Each block transforms some of its columns, sends every point to the block that has its row,
-//! and goes on along the rows. Blocks take both in turns of `run`, as they take the threads' numbers, so every access to
-//! global or remote memory is a whole run of neighbours.
+//! and goes on along the rows. Blocks take both in turns of `run`, as they take the threads' numbers, so every access
+//! to global or remote memory is a whole run of neighbours.
 
 use super::arrangement::Placing;
 use super::layout::Layout;
@@ -13,6 +13,8 @@ use crate::constant::{const_for, is_power_of_two, log2, max, min};
 
 /// The most of a signal that one block holds. Twice this would fill its registers.
 const MAX_SHARE_BYTES: usize = 128 << 10;
+/// Each thread has twiddles of its own, and the compiler could not make a table for more.
+const MAX_THREADS: usize = 8192;
 
 /// Which block has which threads: runs of neighbours go to each in turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +104,8 @@ pub const fn choose(request: &Request, blocks: usize) -> Result<Choice, Refusal>
     if !is_power_of_two(blocks) || blocks < least || blocks > most {
         return Err(Refusal::ClusterBlocks { size, blocks, least, most });
     }
-    let (least, most) = (max(4, size / blocks / MAX_BLOCK_THREADS), min(MAX_ELEMENTS, size / blocks / WARP_THREADS));
+    let (least, most) =
+        (max(4, size / min(MAX_THREADS, blocks * MAX_BLOCK_THREADS)), min(MAX_ELEMENTS, size / blocks / WARP_THREADS));
     let held = if elements == AUTO { min(most, defaults::cluster_elements(value_bytes)) } else { elements };
     if !is_power_of_two(held) || held < least || held > most {
         return Err(Refusal::ClusterElements { size, elements: held, least, most });

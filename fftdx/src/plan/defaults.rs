@@ -1,5 +1,4 @@
-//! The planner's choices where the user makes none. All were measured on an H100 with the benchmark's `once` and
-//! `conv` workloads.
+//! The planner's choices where the user makes none. All were measured on an H100 with the benchmark's workloads.
 
 use super::search::Choice;
 use super::tuned::TUNED;

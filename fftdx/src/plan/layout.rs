@@ -22,8 +22,8 @@ pub struct Layout {
     pub place_bytes: usize,
     /// The places from one row to the next.
     pub row_pitch: usize,
-    /// These bits of a row's number are flipped in its columns', in place of padding. That needs no spare place and keeps
-    /// rows aligned, but costs index arithmetic.
+    /// These bits of a row's number are flipped in its columns', in place of padding. That needs no spare place and
+    /// keeps rows aligned, but costs index arithmetic.
     pub swizzle: u32,
     /// Points this far apart, by one bit of their row or column, share a place. A thread that has both moves them at
     /// once.

@@ -57,7 +57,7 @@ pub const AUTO: usize = 0;
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub size: usize,
-    /// Slowest first, unless there is only one.
+    /// Slowest first. They count only where several are longer than a point.
     pub axes: [usize; MAX_AXES],
     /// The size of one complex value.
     pub value_bytes: usize,
@@ -175,12 +175,12 @@ impl Plan {
     /// Unless one thread does it all, each FFT gets at least `mail_bytes` of shared memory.
     const fn block(request: Request, mail_bytes: usize) -> Result<Self, Refusal> {
         let Request { size, value_bytes, elements_per_thread: elements, max_shared_bytes: available, sm, .. } = request;
-        let limit = REGISTER_FILE_BYTES / value_bytes;
+        let (limit, axes) = (REGISTER_FILE_BYTES / value_bytes, request.axes);
         if size > limit {
             return Err(Refusal::BlockSize { size, limit });
         }
-        const_for!(axis in 0..MAX_AXES => if request.has_axes() && greatest_factor(request.axes[axis]) > MAX_LONG_FACTOR {
-            return Err(Refusal::Axis { length: request.axes[axis] });
+        const_for!(axis in 0..MAX_AXES => if request.has_axes() && greatest_factor(axes[axis]) > MAX_LONG_FACTOR {
+            return Err(Refusal::Axis { length: axes[axis] });
         });
         if size > MAX_ARBITRARY_SIZE && greatest_factor(size) > MAX_LONG_FACTOR {
             return Err(Refusal::LargeFactor { size });

@@ -47,8 +47,8 @@ impl Execution for Thread {
 /// in `f64` 16384, any whose prime factors are at most 31. Other transforms have the limits of the one inside them.
 ///
 /// Each thread holds `ELEMENTS_PER_THREAD` points of that complex FFT, and a block computes `FFTS_PER_BLOCK` of them.
-/// [`AUTO`] picks a fast value, which may change between releases. The plan fits the shared memory of architecture `A`.
-/// Points pass through it [`ByValues`] or [`ByParts`].
+/// [`AUTO`] picks a fast value, which may change between releases: on `Sm90` one that was measured, for common lengths.
+/// The plan fits the shared memory of architecture `A`. Points pass through it [`ByValues`] or [`ByParts`].
 #[derive(Debug)]
 pub struct Block<const ELEMENTS_PER_THREAD: usize = AUTO, const FFTS_PER_BLOCK: usize = AUTO, A = Sm90, E = ByValues>(
     PhantomData<(A, E)>,
@@ -61,9 +61,9 @@ impl<const ELEMENTS: usize, const FFTS: usize, A: Architecture, E: Exchange> Exe
     type Architecture = A;
 }
 
-/// `BLOCKS` blocks share the points of one complex FFT or convolution, and pass them through each other's shared memory.
-/// It needs `sm_90` or later, as does then every kernel of its file. The length is a power of two, up to 262144 or in
-/// `f64` 131072, and a quarter of that on [`Sm120`](crate::Sm120).
+/// `BLOCKS` blocks share the points of one complex FFT or convolution, and pass them through each other's shared
+/// memory. It needs `sm_90` or later, as does then every kernel of its file. The length is a power of two, up to 262144
+/// or in `f64` 131072, and a quarter of that on [`Sm120`](crate::Sm120).
 ///
 /// [`Context::thread`](crate::Context::thread) counts through the cluster, and a kernel is written as for a [`Block`].
 /// Every thread of every block must call the transform: if a block ends first, the GPU stops the kernel.

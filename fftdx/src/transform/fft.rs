@@ -14,8 +14,8 @@ pub struct Fft<const N: usize, D, T, X>(PhantomData<(D, T, X)>);
 
 /// The complex FFT of `HEIGHT` rows of `WIDTH` points, in one [`Thread`] or one [`Block`](crate::Block).
 ///
-/// Its `SIZE` points are numbered row by row, before and after, and are otherwise held, moved and visited as those of an
-/// [`Fft`] of that many, whose limits it has too. No prime factor of an axis may exceed 31.
+/// Its `SIZE` points are numbered row by row, before and after, and are otherwise held, moved and visited as those of
+/// an [`Fft`] of that many, whose limits it has too. No prime factor of an axis may exceed 31.
 ///
 /// ```
 /// use fftdx::prelude::*;

@@ -32,8 +32,8 @@ pub use trigonometric::{Dct, Dst};
 use crate::execution::Prescribed;
 use crate::{BlockShape, Context, Shared};
 
-/// What every [`Fft`], [`RealFft`], [`Dct`] and [`Dst`] adds to [`Operation`], and the bound for code that is generic
-/// over one.
+/// What every [`Fft`], [`Fft2`], [`Fft3`], [`RealFft`], [`Dct`] and [`Dst`] adds to [`Operation`], and the bound for
+/// code that is generic over one.
 ///
 /// ```
 /// use fftdx::prelude::*;

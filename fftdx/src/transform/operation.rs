@@ -28,7 +28,7 @@ pub trait Operation: BlockShape + Sealed {
 
     /// Whether this size and configuration exist for the architecture.
     const IS_SUPPORTED: bool = Self::OUTCOME.is_ok();
-    /// The type's `N`, or the period of a convolution.
+    /// The type's `N`, the product of an array's lengths, or the period of a convolution.
     const SIZE: usize = Self::CHECKED.size;
     /// The number of samples or bins that it takes.
     const INPUT_LEN: usize = Self::CHECKED.input.len;

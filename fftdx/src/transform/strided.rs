@@ -115,13 +115,12 @@ pub fn store<
     line_of: impl Fn(usize) -> Line,
 ) {
     const { (registers::check::<F>(R::LEN), context::check_rows::<F, S>()) };
+    let regs = regs.values();
     unroll!(signal < [F::Real::SIGNALS] => {
         let line = line_of(cx.item() + signal);
         if line.lies_in(output.len(), const { F::RECIPE.output.len }) {
             // SAFETY: the line was found to lie in the buffer, and its elements are the output's.
-            unsafe {
-                memory::store_line::<F, U, _, E, false>(regs.values(), signal, output, line, cx.thread(), &mut U::narrow)
-            }
+            unsafe { memory::store_line::<F, U, _, E, false>(regs, signal, output, line, cx.thread(), &mut U::narrow) }
         }
     });
 }
