@@ -5,7 +5,7 @@
 #   ./x test [FILTER]      run the tests
 #   ./x lint               check formatting and lints, of device code too
 #   ./x bench [LENGTH...]  time fftdx beside cuFFTDx, cuFFT and a copy
-#   ./x bench-examples     time three examples beside PyTorch and cuFFT
+#   ./x bench-examples     time three examples and small arrays beside PyTorch and cuFFT
 #   ./x tune LENGTH...     print the fastest configuration on this GPU; with --table first, record it for plain `Block`
 #   ./x new FOLDER         start a crate of your own from template/
 #   ./x cargo ARGUMENT...  run Cargo with the same toolchain

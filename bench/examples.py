@@ -1,6 +1,7 @@
-"""Times three examples' kernels beside PyTorch and cuFFT, checks every result, and prints a Markdown table."""
+"""Times three examples and small arrays beside PyTorch and cuFFT, checks every result, and prints Markdown."""
 
 import argparse
+import math
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 import cupy
 import torch
 import torchaudio
+
 from examples.callers.from_cupy import Kernel
 
 WARM_UPS = 3
@@ -45,6 +47,11 @@ def microseconds(run: Callable[[], object]) -> float:
 
 def poisoned(*shape: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
     return torch.full(shape, torch.nan, dtype=dtype)
+
+
+def cufft_plan(axes: tuple[int, ...], kind: int, batch: int) -> cupy.cuda.cufft.PlanNd:
+    """cuFFT's own plan for buffers that exist, with none of the copies that `torch.fft` makes."""
+    return cupy.cuda.cufft.PlanNd(axes, None, 1, 0, None, 1, 0, kind, batch, "C", len(axes) - 1, None)
 
 
 def spectrogram(folder: Path) -> Contest:
@@ -116,14 +123,10 @@ def convolution_3d(folder: Path) -> Contest:
         back_x.launch(rows, spectrum, result)
         return result
 
-    # cuFFT's own plans on buffers that exist, with none of the copies that `torch.fft` makes.
     cufft, exact = cupy.cuda.cufft, torch.fft.rfftn(taps.double())
     scaled = (exact / size**3).cfloat().contiguous()
     bins, theirs = torch.empty_like(scaled), poisoned(size, size, size)
-    there, back = (
-        cufft.PlanNd((size,) * 3, None, 1, 0, None, 1, 0, kind, 1, "C", 2, None)
-        for kind in (cufft.CUFFT_R2C, cufft.CUFFT_C2R)
-    )
+    there, back = (cufft_plan((size,) * 3, kind, 1) for kind in (cufft.CUFFT_R2C, cufft.CUFFT_C2R))
     from_volume, in_bins, to_result = (cupy.from_dlpack(tensor) for tensor in (volume, bins, theirs))
 
     def peer() -> torch.Tensor:
@@ -136,7 +139,30 @@ def convolution_3d(folder: Path) -> Contest:
     return Contest("3D convolution, 256³", ours, {"cuFFT": peer}, expected, 1e-6, 2 * volume.nbytes + bins.nbytes)
 
 
+def arrays(folder: Path, *axes: int) -> Contest:
+    size = math.prod(axes)
+    signals = torch.randn((1 << 26) // size, *axes, dtype=torch.complex64)
+    kernel = Kernel(folder / "arrays.ptx", "_".join(["array", *map(str, axes)]))
+    mine, theirs = poisoned(2, *signals.shape, dtype=torch.complex64)
+    there = cufft_plan(axes, cupy.cuda.cufft.CUFFT_C2C, len(signals))
+    source, target = cupy.from_dlpack(signals), cupy.from_dlpack(theirs)
+
+    def ours() -> torch.Tensor:
+        kernel.launch(len(signals), signals, mine)
+        return mine
+
+    def peer() -> torch.Tensor:
+        there.fft(source, target, cupy.cuda.cufft.CUFFT_FORWARD)
+        return theirs
+
+    expected = torch.fft.fftn(signals.cdouble(), axes)
+    name = f"{len(signals)} FFTs of {' × '.join(map(str, axes))}"
+    return Contest(name, ours, {"cuFFT": peer}, expected, 4e-7, 2 * signals.nbytes)
+
+
 def contests(folder: Path) -> Iterator[Contest]:
+    for axes in ((32, 32), (60, 100), (128, 128), (16, 16, 16)):
+        yield arrays(folder, *axes)
     yield convolution_3d(folder)
     yield spectrogram(folder)
     for length in (256, 1024, 4096, 16384):
@@ -144,7 +170,7 @@ def contests(folder: Path) -> Iterator[Contest]:
 
 
 def checked_time(contest: Contest, who: str, run: Run) -> float:
-    error = float((run().double() - contest.expected).norm() / contest.expected.norm())
+    error = float((run().to(contest.expected.dtype) - contest.expected).norm() / contest.expected.norm())
     if not error < contest.tolerance:
         raise SystemExit(f"{contest.name}: {who} is off by {error:.1e}")
     return microseconds(run)

@@ -1,16 +1,17 @@
-//! Compiles the examples that `examples.py` times beside PyTorch and cuFFT.
+//! Compiles the kernels that `examples.py` times beside PyTorch and cuFFT.
 
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::Path;
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples");
+const ARRAYS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/arrays.rs");
 const LENGTH_IN_EXAMPLE: &str = "const LENGTH: usize = 1024;";
 const SEQUENCE_LENGTHS: [usize; 4] = [256, 1024, 4096, 16384];
 
 pub fn compile(folder: &Path) -> Result<()> {
     let examples = Path::new(EXAMPLES);
-    let mut kernels = fftdx_build::Kernels::new().sm(90).dependency(r#"libm = "0.2""#);
+    let mut kernels = fftdx_build::Kernels::new().sm(90).dependency(r#"libm = "0.2""#).file(ARRAYS);
     for example in ["convolution_3d", "log_mel"] {
         kernels = kernels.named_file(example, examples.join(example).join("kernels.rs"));
     }
