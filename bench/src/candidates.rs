@@ -79,7 +79,11 @@ fn in_a_block(format: Format, size: usize, sm: u32) -> Vec<Plan> {
     let range = (if plain.size > 64 { 8 } else { 2 })..=512 / plain.value_bytes;
     let mut candidates = vec![plain];
     if (size as u32).is_power_of_two() {
-        let block_threads: &[usize] = if size < 64 { &[128] } else { &[64, 128] };
+        let block_threads: &[usize] = match size {
+            ..64 => &[128],
+            64..=256 if format == Format::F64 => &[64, 128, 256],
+            _ => &[64, 128],
+        };
         for held in range.filter(|held| plain.size.is_multiple_of(*held)) {
             candidates
                 .extend(block_threads.iter().flat_map(|threads| plan(held, (threads * held / plain.size).max(1))));

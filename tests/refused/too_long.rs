@@ -1,4 +1,4 @@
-//! a block FFT has at most 16384 points in this precision, not 32768: use `Cluster`, or split the transform into shorter ones
+//! a block FFT has at most 16384 points in this precision, not 32768: split the transform into shorter ones, or give
 
 use fftdx::prelude::*;
 

@@ -37,7 +37,7 @@ pub const fn keeps_twiddles(chain: &Chain, ffts: usize, is_bare: bool) -> bool {
     let affordable = if chain.radices.count == 2 && !is_power_of_two(chain.size) { 128 } else { 96 };
     // Very many elements leave registers that the launch bounds grant anyway, unless steps around the core want them.
     // Taking those pays only where there is little arithmetic for each load.
-    let starved = if chain.radices.count == 2 { chain.size <= 128 } else { chain.radices.of_pass[1] >= 4 };
+    let starved = if chain.radices.count == 2 { chain.size <= 256 } else { chain.radices.of_pass[1] >= 4 };
     let pays = is_bare && chain.live_registers() >= 128 && chain.radices.count <= 3 && starved;
     let free = if pays && is_power_of_two(chain.size) { 2 * chain.live_registers() } else { 0 };
     registers_keeping_twiddles(chain) <= min(available, max(affordable, free))
@@ -56,7 +56,7 @@ pub const fn form(chain: &Chain, radix: usize, done: usize, derived: bool) -> Fo
     let has_time = chain.radices.count == 2 || chain.keeps_twiddles || chain.arrangement.crossing().is_some();
     let has_quads = has_time && radix >= 4 && !done.is_multiple_of(3);
     match (chain.size, chain.value_bytes) {
-        (..=16, _) | (..=64, 16) => Form::Separate,
+        (..=16, _) | (..=32, 16) => Form::Separate,
         _ if chain.is_half => Form::Reflected,
         _ if derived && has_quads => Form::QuadThenReflected,
         _ if derived => Form::Reflected,

@@ -73,7 +73,7 @@ impl Refusal {
             }
             Self::BlockSize { size, limit } => append!(start =>
                 "a block FFT has at most " {limit} " points in this precision, not " {size}
-                ": use `Cluster`, or split the transform into shorter ones"
+                ": split the transform into shorter ones, or give a complex one to a `Cluster`"
             ),
             Self::LargeFactor { size } => append!(start =>
                 "above " {MAX_ARBITRARY_SIZE} " points no prime factor may exceed " {MAX_LONG_FACTOR} ", but " {size}
