@@ -31,9 +31,10 @@ pub fn kind(format: Format) -> Kind {
 }
 
 /// That of plain `Block`, or past its limit that of plain `Cluster`.
-pub fn plain(format: Format, size: usize, sm: u32) -> Option<Plan> {
+pub fn plain(format: Format, size: usize, sm: u32, as_a_type: bool) -> Option<Plan> {
     let cluster = (size > format.longest_in_a_block()).then_some(AUTO);
-    kind(format).plan(Request { cluster, ..request(format, size, sm) }).ok()
+    let kind = if as_a_type { Kind::Convolution { real: format.is_real() } } else { kind(format) };
+    kind.plan(Request { cluster, ..request(format, size, sm) }).ok()
 }
 
 /// Elements per thread, by FFTs per block or by the blocks of a cluster.
@@ -46,7 +47,7 @@ pub fn name(plan: &Plan) -> String {
 
 /// The first is the [`plain`] one.
 pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
-    let mut plans = Vec::from_iter(plain(format, size, sm));
+    let mut plans = Vec::from_iter(plain(format, size, sm, false));
     for candidate in in_a_block(format, size, sm).into_iter().chain(in_a_cluster(format, size, sm)) {
         if !plans.iter().any(|old| name(old) == name(&candidate)) {
             plans.push(candidate);

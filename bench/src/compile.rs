@@ -51,9 +51,8 @@ fn write_listing(case: &Case, sm: u32) -> Result<String> {
     ensure!(!plans.is_empty(), "there is no plan for {size} points in {} on sm_{sm}", format.name());
     for (index, plan) in plans.iter().enumerate() {
         let (elements, slots, blocks) = (plan.elements_per_thread, plan.ffts_per_block, plan.deal().blocks);
-        let execution = match (index, blocks) {
-            (0, 1) => format!("Block<0, 0, fftdx::Sm{sm}>"),
-            (_, 1) => format!("Block<{elements}, {slots}, fftdx::Sm{sm}>"),
+        let execution = match blocks {
+            1 => format!("Block<{elements}, {slots}, fftdx::Sm{sm}>"),
             _ => format!("Cluster<{elements}, {blocks}, fftdx::Sm{sm}>"),
         };
         for Variant { name, operation, works } in variants(format, size, plan, index == 0) {

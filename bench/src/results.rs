@@ -1,7 +1,7 @@
 //! The rows of the CSV, and each contestant's best among them.
 
 use crate::candidates;
-use crate::case::{Format, Work};
+use crate::case::{AS_A_TYPE, Format, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -65,8 +65,9 @@ pub fn compare(rows: &[Row], sm: u32) -> Comparisons {
     };
     for row in rows {
         let comparison = comparisons.entry((row.format, row.work, row.n)).or_default();
-        let plain = || candidates::plain(row.format, row.n, sm).map(|plan| candidates::name(&plan));
-        let plain = plain_shapes.entry((row.format, row.n)).or_insert_with(plain);
+        let as_a_type = row.configuration.ends_with(AS_A_TYPE);
+        let plain = || candidates::plain(row.format, row.n, sm, as_a_type).map(|plan| candidates::name(&plan));
+        let plain = plain_shapes.entry((row.format, row.n, as_a_type)).or_insert_with(plain);
         if row.who == Who::Fftdx && plain.as_deref() == Some(row.shape()) {
             offer(&mut comparison.plain, row);
         }

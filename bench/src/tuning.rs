@@ -1,7 +1,7 @@
 //! Picks our best configuration for each length, and writes the table that plain `Block` reads.
 
 use crate::candidates;
-use crate::case::{Format, Work};
+use crate::case::{AS_A_TYPE, Format, Work};
 use crate::results::{Row, Who};
 use anyhow::{Context, Result};
 use fftdx::internal::TUNED;
@@ -16,43 +16,50 @@ const WEIGHTS: [(Work, f64); 3] = [(Work::Once, 1.0), (Work::Conv, 1.0), (Work::
 
 /// The least time of each configuration for each workload.
 type Times<'a> = BTreeMap<&'a str, BTreeMap<Work, f64>>;
+/// A format and a length, and whether it ran as a convolution type.
+type Subject = (Format, usize, bool);
 
 pub fn report(rows: &[Row], write_table: bool) -> Result<()> {
-    let mut table: BTreeMap<_, _> = TUNED.iter().map(|row| ((row.0, row.1, row.2), (row.3, row.4))).collect();
-    for ((format, size), times) in &times_by_length(rows) {
-        let is_block = |shape: &str| shape.contains('x');
-        let overall = best(times, &WEIGHTS, |_| true).context("no configuration ran every workload")?;
-        println!("{} {size}: {}", format.name(), as_type(overall));
-        for work in Work::ALL {
-            let Some(fastest) = best(times, &[(work, 1.0)], |_| true) else { continue };
-            let Some(time) = times[overall].get(&work) else { continue };
-            let (name, least) = (work.name(), times[fastest][&work]);
+    let mut table: BTreeMap<_, _> = TUNED.iter().map(|row| ((row.0, row.1, row.2, row.3), (row.4, row.5))).collect();
+    for (&(format, size, as_a_type), times) in &times_by_subject(rows) {
+        let alone = [(if format.is_real() { Work::Padded } else { Work::Conv }, 1.0)];
+        let weights = if as_a_type { &alone[..] } else { &WEIGHTS };
+        let overall = best(times, weights, |_| true).context("no configuration ran every workload")?;
+        println!("{} {size}{}: {}", format.name(), if as_a_type { " as a convolution" } else { "" }, as_type(overall));
+        for (work, time) in &times[overall] {
+            let fastest = best(times, &[(*work, 1.0)], |_| true).unwrap_or(overall);
+            let (name, least) = (work.name(), times[fastest][work]);
             println!("    {name}: {time:.2} ns per 1024 points; for it alone, {least:.2} with {}", as_type(fastest));
         }
-        if let Some((elements, ffts)) = best(times, &WEIGHTS, is_block).and_then(|shape| shape.split_once('x')) {
-            let (core, request) = (candidates::kind(*format).core_size(*size), candidates::request(*format, *size, 90));
-            table.insert((format.is_real(), request.bits(), core), (elements.parse()?, ffts.parse()?));
+        if let Some((elements, ffts)) = best(times, weights, is_block).and_then(|shape| shape.split_once('x')) {
+            let (core, bits) = (candidates::kind(format).core_size(size), candidates::request(format, size, 90).bits());
+            table.insert((format.is_real(), bits, core, as_a_type), (elements.parse()?, ffts.parse()?));
         }
     }
     if write_table {
         let old = fs::read_to_string(TABLE)?;
         let head = old.split_once(TABLE_START).context("the table has lost its start")?.0;
-        let lines = table.iter().map(|((real, bits, size), (elements, ffts))| {
-            format!("    ({real}, {bits}, {size}, {elements}, {ffts}),\n")
+        let lines = table.iter().map(|((real, bits, size, convolves), (elements, ffts))| {
+            format!("    ({real}, {bits}, {size}, {convolves}, {elements}, {ffts}),\n")
         });
         fs::write(TABLE, format!("{head}{TABLE_START}\n{}];\n", String::from_iter(lines)))?;
     }
     Ok(())
 }
 
-fn times_by_length(rows: &[Row]) -> BTreeMap<(Format, usize), Times<'_>> {
-    let mut lengths = BTreeMap::<_, Times>::new();
+fn times_by_subject(rows: &[Row]) -> BTreeMap<Subject, Times<'_>> {
+    let mut subjects = BTreeMap::<_, Times>::new();
     for row in rows.iter().filter(|row| row.who == Who::Fftdx) {
-        let times = lengths.entry((row.format, row.n)).or_default().entry(row.shape()).or_default();
+        let subject = (row.format, row.n, row.configuration.ends_with(AS_A_TYPE));
+        let times = subjects.entry(subject).or_default().entry(row.shape()).or_default();
         let time = times.entry(row.work).or_insert(f64::INFINITY);
         *time = time.min(row.ns_per_1024_points);
     }
-    lengths
+    subjects
+}
+
+fn is_block(shape: &str) -> bool {
+    shape.contains('x')
 }
 
 /// The configuration with the least product of times, each to the power of its weight.
@@ -66,7 +73,7 @@ fn best<'a>(times: &Times<'a>, weights: &[(Work, f64)], allowed: impl Fn(&str) -
 }
 
 fn as_type(shape: &str) -> String {
-    format!("{}<{}>", if shape.contains('x') { "Block" } else { "Cluster" }, shape.replace(['x', 'c'], ", "))
+    format!("{}<{}>", if is_block(shape) { "Block" } else { "Cluster" }, shape.replace(['x', 'c'], ", "))
 }
 
 #[cfg(test)]
@@ -89,7 +96,7 @@ mod tests {
                 relative_l2_error: 0.0,
             }));
         }
-        let times = &times_by_length(&rows)[&(Format::F32, 256)];
+        let times = &times_by_subject(&rows)[&(Format::F32, 256, false)];
         let choose = |weights: &[_]| as_type(best(times, weights, |_| true).unwrap());
         assert_eq!(
             [&WEIGHTS[..], &WEIGHTS[..1], &WEIGHTS[2..]].map(choose),
@@ -101,12 +108,13 @@ mod tests {
     fn plain_block_reads_the_table_on_sm_90_alone() {
         let formats = [Format::F32, Format::F64, Format::F16, Format::F32Real, Format::F64Real];
         let mut differs = false;
-        for &(real, bits, core, elements, ffts) in TUNED {
+        for &(real, bits, core, convolves, elements, ffts) in TUNED {
             let size = if real { 2 * core } else { core };
             let suits =
                 |format: &Format| format.is_real() == real && candidates::request(*format, size, 90).bits() == bits;
             let format = formats.into_iter().find(suits).unwrap();
-            let [tuned, ruled] = [90, 100].map(|sm| candidates::name(&candidates::plain(format, size, sm).unwrap()));
+            let [tuned, ruled] =
+                [90, 100].map(|sm| candidates::name(&candidates::plain(format, size, sm, convolves).unwrap()));
             assert_eq!(tuned, format!("{elements}x{ffts}"));
             differs |= tuned != ruled;
         }

@@ -1,4 +1,4 @@
-//! this FFT needs 8320 bytes of scratch, but the kernel gives each item 0: add this FFT's type
+//! this FFT needs 8448 bytes of scratch, but the kernel gives each item 0: add this FFT's type
 
 use fftdx::prelude::*;
 

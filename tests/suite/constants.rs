@@ -8,7 +8,7 @@ fn a_pinned_configuration_has_these_constants() {
     type F = Fft<1024, Forward, f32, Block<16, 2>>;
     assert_eq!([F::SIZE, F::ELEMENTS_PER_THREAD, F::STORAGE_SIZE, F::STRIDE, F::FFTS_PER_BLOCK], [1024, 16, 16, 64, 2]);
     assert_eq!(F::BLOCK_DIM, [64, 2, 1]);
-    assert_eq!(F::SHARED_BYTES, 2 * (1024 + 16) * 8);
+    assert_eq!(F::SHARED_BYTES, 2 * (1024 + 32) * 8);
     assert_eq!(std::any::type_name::<<F as Operation>::Value>(), std::any::type_name::<Complex<f32>>());
     assert_eq!(fftdx::Registers::<F>::default().len(), 16);
 }

@@ -70,8 +70,8 @@ pub const fn form(chain: &Chain, radix: usize, done: usize, derived: bool) -> Fo
 pub const fn tuned(mut request: Request, real: bool) -> Request {
     let plain = request.elements_per_thread == AUTO && request.ffts_per_block == AUTO && !request.split;
     const_for!(row in 0..if plain && request.sm == 90 { TUNED.len() } else { 0 } => {
-        let (is_real, bits, size, elements, ffts) = TUNED[row];
-        if is_real == real && bits == request.bits() && size == request.size {
+        let (is_real, bits, size, convolves, elements, ffts) = TUNED[row];
+        if is_real == real && bits == request.bits() && size == request.size && (request.returns || !convolves) {
             (request.elements_per_thread, request.ffts_per_block) = (elements, ffts);
         }
     });
