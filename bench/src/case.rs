@@ -38,7 +38,9 @@ impl Format {
         if self.is_real() { size / 2 + 1 } else { size }
     }
 
-    /// A complex inverse runs the same code as a forward transform, so it is not repeated too.
+    /// A complex inverse runs the same code as a forward transform, so it is not repeated too. Only real signals are
+    /// padded.
+    #[cfg(feature = "cuda")]
     pub fn works(self) -> &'static [Work] {
         &Work::ALL[..if self.is_real() { 6 } else { 4 }]
     }

@@ -1,7 +1,6 @@
 //! Times fftdx beside cuFFTDx, cuFFT and a copy. `./x bench` and `./x tune` run its steps in turn.
 
 #[cfg(test)]
-#[expect(dead_code, reason = "it is here to be linted")]
 mod arrays;
 mod candidates;
 mod case;

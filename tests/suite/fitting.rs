@@ -2,7 +2,7 @@
 
 use crate::checker;
 use crate::device::fitted::*;
-use fftdx::{AUTO, ByParts, Inside, Kernel, Sm90, prelude::*};
+use fftdx::{ByParts, Inside, Kernel, Sm90, prelude::*};
 use fftdx_host::{Device, Error, Fault, Ptx, include_ptx, validate};
 
 static PTX: Ptx = include_ptx!("fitted");
@@ -45,8 +45,9 @@ on_both!(parts_take_turns_in_half_the_memory, |device| {
     checker::transform::<by_parts_257, Forward, _, _>(device, PTX);
     checker::transform::<by_parts_1000, Forward, _, _>(device, PTX);
     checker::transform::<by_parts_4096, Forward, _, _>(device, PTX);
-    let whole = Fft::<4096, Forward, f32, Block>::SHARED_BYTES;
-    assert_eq!(2 * Fft::<4096, Forward, f32, Block<AUTO, AUTO, Sm90, ByParts>>::SHARED_BYTES, whole);
+    // Each of the 32 rows is padded by one access: two whole values, or one part.
+    assert_eq!(Fft::<4096, Forward, f32, Block<32, 1>>::SHARED_BYTES, 4096 * 8 + 32 * 16);
+    assert_eq!(Fft::<4096, Forward, f32, Block<32, 1, Sm90, ByParts>>::SHARED_BYTES, 4096 * 4 + 32 * 4);
 });
 
 /// Thread `writer` writes, the first two warps meet, and thread `reader` reads.

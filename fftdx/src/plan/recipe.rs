@@ -270,6 +270,6 @@ impl Recipe {
     pub const fn resident_bytes(&self) -> usize {
         let Plan { value_bytes, exchange_bytes, threads_per_fft, alignment, .. } = self.plan;
         let signal_bytes = self.numbers() * value_bytes / 2;
-        layout::spacing(max(signal_bytes, exchange_bytes), threads_per_fft, max(value_bytes, alignment))
+        layout::spacing(max(signal_bytes, exchange_bytes).next_multiple_of(alignment), threads_per_fft, value_bytes)
     }
 }

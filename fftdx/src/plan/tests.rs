@@ -20,6 +20,7 @@ fn check(request: Request, plan: &Plan) {
     assert!([AUTO, plan.elements_per_thread].contains(&request.elements_per_thread), "{plan}");
     assert!(plan.exchange_bytes * ffts <= request.max_shared_bytes, "{plan}");
     let resident_bytes = Recipe::new(Kind::Complex, size, *plan, false, 0).resident_bytes();
+    assert!(resident_bytes.is_multiple_of(plan.alignment), "{plan}");
     assert!(resident_bytes >= plan.exchange_bytes.max(size * plan.value_bytes), "{plan}");
 
     let natural = |pass: Pass| pass.radix == 1 || pass.butterflies.is_multiple_of(threads);

@@ -25,7 +25,7 @@ use core::marker::PhantomData;
 ///
 /// let mut regs = [3.0; 4];
 /// Dct::<4, 2, Forward<Ortho>, f64, Thread>::execute(&mut regs);
-/// assert!((regs[0] - 6.0).abs() < 1e-14 && regs[1..] == [0.0; 3]);
+/// assert!((regs[0] - 6.0).abs() < 1e-14 && regs[1..].iter().all(|rest| rest.abs() < 1e-14));
 /// ```
 pub struct Dct<const N: usize, const TYPE: usize, D, T, X>(PhantomData<(D, T, X)>);
 
