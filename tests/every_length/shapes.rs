@@ -23,7 +23,7 @@ fn arrays<T: Precision>(largest: usize) {
         let block = array::<T>(axes, AUTO);
         requests.push(block);
         requests.extend((block.size <= 64).then_some(Request::thread::<T>(1).with_axes(axes)));
-        requests.extend((block.size % 5 == 0).then_some(Request { split: true, ..block }));
+        requests.extend(block.size.is_multiple_of(5).then_some(Request { split: true, ..block }));
     }
     requests.extend([2, 4, 6, 8, 12, 24, 48].map(|elements| array::<T>([4, 6, 24], elements)));
     requests.push(Request::block::<T, Sm75>(1, AUTO, AUTO).with_axes([1, 64, 128]));
