@@ -166,6 +166,8 @@ unsafe fn bytes_of<T>(value: &T) -> &[u8] {
     unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<T>()) }
 }
 
+/// Reads global memory.
+///
 /// # Safety
 /// `from` is valid for reads and aligned to the size of `T`.
 pub unsafe fn read_global<T: Copy>(from: *const T, _writable: bool) -> T {
@@ -173,6 +175,8 @@ pub unsafe fn read_global<T: Copy>(from: *const T, _writable: bool) -> T {
     unsafe { from.read() }
 }
 
+/// Writes global memory.
+///
 /// # Safety
 /// `to` is valid for writes and aligned to the size of `T`.
 pub unsafe fn write_global<T: Copy>(to: *mut T, value: T) {
@@ -191,6 +195,8 @@ pub use read_table as read_table_once;
 
 pub fn compute_now<T: Element>(_value: T) {}
 
+/// Only a GPU has a use for this.
+///
 /// # Safety
 /// `address` lies in a buffer.
 pub unsafe fn prefetch(_address: *const u8) {}

@@ -262,6 +262,8 @@ impl Lane<'_> {
     }
 }
 
+/// Reads global memory.
+///
 /// # Safety
 /// `T` is an element or two, of at most 16 bytes. `from` is in global memory, valid for reads and aligned to the
 /// size of `T`. Unless it is `writable`, nothing writes it while the kernel runs.
@@ -271,6 +273,8 @@ pub unsafe fn read_global<T: Copy>(from: *const T, writable: bool) -> T {
     unsafe { if writable { load!(T, "ld.global", reg64 from) } else { load!(T, "ld.global.nc", reg64 from) } }
 }
 
+/// Writes global memory.
+///
 /// # Safety
 /// `T` is as for [`read_global`]. `to` is in global memory, valid for writes and aligned to the size of `T`.
 #[inline(always)]

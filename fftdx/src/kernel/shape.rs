@@ -142,8 +142,9 @@ impl Shape {
         Self { dimensions: outer.dimensions, ..self }
     }
 
+    #[doc(hidden)]
     #[track_caller]
-    pub(crate) const fn with_scratch(self, bytes: usize) -> Self {
+    pub const fn with_scratch(self, bytes: usize) -> Self {
         if self.dimensions.is_some() {
             refuse!("`WithScratch` cannot hold `Inside`: write `Inside<WithScratch<…>, …>`")
         }
@@ -255,7 +256,7 @@ impl<A: BlockShape, B: BlockShape> BlockShape for (A, B) {
         if a.items_per_slot != b.items_per_slot {
             refuse!("one block cannot mix a `Pair` precision with another: use two kernels, or `f32` on half storage")
         }
-        if a.interleaved != b.interleaved || a.deal.blocks != b.deal.blocks || a.deal.run != b.deal.run {
+        if a.interleaved != b.interleaved || !a.deal.equals(b.deal) {
             refuse!("one block cannot number its threads in two ways: give both `Columns`, or the same `Cluster`")
         }
         // `Columns` has chosen its spacing for the banks.

@@ -56,6 +56,14 @@ impl Arrangement {
         }
     }
 
+    /// The exchange between blocks, if it follows `pass`.
+    pub const fn crossing_after(&self, pass: usize) -> Option<Crossing> {
+        match *self {
+            Self::Cluster(crossing) if crossing.column_passes == pass + 1 => Some(crossing),
+            _ => None,
+        }
+    }
+
     pub const fn crossing(&self) -> Option<Crossing> {
         if let Self::Cluster(crossing) = *self { Some(crossing) } else { None }
     }

@@ -213,10 +213,7 @@ impl Chain {
         };
 
         let carry_free = nests(inner, threads) && nests(inner * done, threads) && digits.add_freely(threads);
-        let crossing = match arrangement {
-            Arrangement::Cluster(crossing) if crossing.column_passes == index + 1 => Some(crossing),
-            _ => None,
-        };
+        let crossing = arrangement.crossing_after(index);
         let mut partner = Partner::None;
         if let Some(pairing) = layout.pairing {
             if butterflies > threads && digits.place(threads as u32).equals(pairing) {

@@ -26,6 +26,10 @@ pub struct Deal {
 impl Deal {
     pub const WHOLE: Self = Self { blocks: 1, run: 1 };
 
+    pub const fn equals(self, other: Self) -> bool {
+        self.blocks == other.blocks && self.run == other.run
+    }
+
     /// The number in the cluster of a block's own `number`.
     #[inline(always)]
     pub const fn merge(self, block: u32, number: u32) -> u32 {

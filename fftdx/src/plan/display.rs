@@ -34,15 +34,12 @@ impl Display for Plan {
             if least_factor(radix) != greatest_factor(radix) {
                 write!(formatter, " (prime-factor)")?;
             }
-            match chain.arrangement {
-                Arrangement::Grid(grid) => {
-                    write!(formatter, " along {}", ["z", "y", "x"][grid.axis_of_pass[pass] as usize])
-                }
-                Arrangement::Cluster(crossing) if crossing.column_passes == pass + 1 => {
-                    write!(formatter, " (then across {} blocks)", crossing.deal.blocks)
-                }
-                _ => Ok(()),
-            }?;
+            if let Arrangement::Grid(grid) = chain.arrangement {
+                write!(formatter, " along {}", ["z", "y", "x"][grid.axis_of_pass[pass] as usize])?;
+            }
+            if let Some(crossing) = chain.arrangement.crossing_after(pass) {
+                write!(formatter, " (then across {} blocks)", crossing.deal.blocks)?;
+            }
         }
         let Self { threads_per_fft, elements_per_thread, ffts_per_block, exchange_bytes, .. } = self;
         write!(

@@ -8,7 +8,7 @@ use super::arrangement::Placing;
 use super::cost::{EXCHANGE, MIDDLE_PASS, Radix, Setting};
 use super::search::Choice;
 use super::{AUTO, Arrangement, Digits, MAX_ELEMENTS, MAX_PASSES, Place, Radices, Request, Route};
-use crate::architecture::{BANK_ROW_BYTES, MAX_BLOCK_THREADS, WARP_THREADS};
+use crate::architecture::{BANK_ROW_BYTES, WARP_THREADS};
 use crate::constant::{const_for, max, min};
 use crate::factors::greatest_factor;
 
@@ -134,9 +134,9 @@ pub const fn on_one_thread(axes: [usize; MAX_AXES]) -> Choice {
 }
 
 pub const fn cheapest(request: &Request) -> Option<Choice> {
-    let Request { size, axes, value_bytes, elements_per_thread: elements, ffts_per_block: ffts, .. } = *request;
+    let Request { size, axes, value_bytes, elements_per_thread: elements, .. } = *request;
     let slowest = (axes[0] == 1) as usize;
-    let room = if ffts == AUTO || elements != AUTO { MAX_BLOCK_THREADS } else { MAX_BLOCK_THREADS / ffts };
+    let room = request.most_threads();
     let mut best = Draft::EMPTY.choice(1, usize::MAX);
     const_for!(held in 2..min(size, MAX_ELEMENTS) + 1 => {
         let threads = size.div_ceil(held);

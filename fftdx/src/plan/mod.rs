@@ -106,6 +106,13 @@ impl Request {
         Self { size: axes[0].saturating_mul(axes[1]).saturating_mul(axes[2]), axes, ..self }
     }
 
+    /// The most threads that a search may give an FFT. Where the user set the elements, too many FFTs are refused
+    /// later, with the limit.
+    const fn most_threads(&self) -> usize {
+        let shares = self.ffts_per_block != AUTO && self.elements_per_thread == AUTO;
+        if shares { MAX_BLOCK_THREADS / self.ffts_per_block } else { MAX_BLOCK_THREADS }
+    }
+
     /// Those of one signal's real number.
     pub const fn bits(&self) -> usize {
         if self.is_half { 16 } else { 4 * self.value_bytes }

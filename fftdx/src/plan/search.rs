@@ -122,11 +122,9 @@ impl Search<'_> {
     }
 
     const fn try_threads(&mut self, length: usize, threads: usize) {
-        let Request { size, value_bytes, elements_per_thread: elements, ffts_per_block: ffts, .. } = *self.request;
+        let Request { size, value_bytes, elements_per_thread: elements, .. } = *self.request;
         let held = size.div_ceil(threads);
-        // Where the user set the elements, too many FFTs are refused later, with the limit.
-        let room = if ffts == AUTO || elements != AUTO { MAX_BLOCK_THREADS } else { MAX_BLOCK_THREADS / ffts };
-        if threads > room || held > MAX_ELEMENTS || (elements != AUTO && held != elements) {
+        if threads > self.request.most_threads() || held > MAX_ELEMENTS || (elements != AUTO && held != elements) {
             return;
         }
         self.setting = Setting::new(length, threads, value_bytes);

@@ -34,8 +34,7 @@ pub const fn check_scratch<F: Operation, S: BlockShape>() {
         return;
     }
     check_threads::<F, S>();
-    let (wanted, dealt) = (F::CHECKED.plan.deal(), S::SHAPE.deal);
-    if wanted.blocks != dealt.blocks || wanted.run != dealt.run {
+    if !F::CHECKED.plan.deal().equals(S::SHAPE.deal) {
         refuse!(
             "this FFT is for another cluster than the kernel's: declare the kernel's `Context` with this FFT's type"
         )

@@ -24,7 +24,7 @@ pub use fft::{Fft, Fft2, Fft3};
 pub use operation::Operation;
 pub use padded::{ALL, Padded};
 pub use real::RealFft;
-pub use registers::{Registers, Storage};
+pub use registers::{Registers, Storage, for_each_register};
 pub use resident::InShared;
 pub use strided::{Columns, Line};
 pub use trigonometric::{Dct, Dst};

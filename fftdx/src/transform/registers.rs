@@ -114,6 +114,12 @@ pub const fn check_sides_agree<F: Operation>() {
     }
 }
 
+/// Calls `visit` with the number of each register of `F`. On the GPU no loop is left.
+#[inline(always)]
+pub fn for_each_register<F: Operation>(mut visit: impl FnMut(usize)) {
+    device::unroll!(register < [F::RECIPE.registers()] => visit(register));
+}
+
 pub const fn side<F: Operation>(input: bool) -> Side {
     if input { F::RECIPE.input } else { F::RECIPE.output }
 }
