@@ -6,7 +6,10 @@
 #   ./x lint               check formatting and lints, of device code too
 #   ./x bench [LENGTH...]  time fftdx beside cuFFTDx, cuFFT and a copy
 #   ./x bench-examples     time three examples and small arrays beside PyTorch and cuFFT
+#   ./x bench-plans NAME   time the host's plans beside cuFFT: NAME is plans, fft_1d or fft_2d, and its options follow
 #   ./x tune LENGTH...     print the fastest configuration on this GPU; with --table first, record it for plain `Block`
+#   ./x pack               compile the kernels of the host's plans again, after a change to them or to fftdx
+#   ./x cufft              build target/cufft/libcufft.so.12, which takes the place of NVIDIA's
 #   ./x new FOLDER         start a crate of your own from template/
 #   ./x cargo ARGUMENT...  run Cargo with the same toolchain
 #   ./x setup              install the toolchain, and nothing more
@@ -78,12 +81,32 @@ setup() {
     find_gpu
 }
 
+# On a GPU, the example plan_memory and the benchmarks load cuFFT as their peer.
+install_cufft() {
+    [ ${#gpu_feature[@]} != 0 ] || return 0
+    nvidia_wheels nvidia-nvjitlink==13.0.88 nvidia-cufft==12.0.0.61
+    export LD_LIBRARY_PATH=$nvidia/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
+require_gpu() {
+    [ ${#gpu_feature[@]} != 0 ] || { echo "This needs a GPU." >&2 && exit 1; }
+}
+
+run_example() {
+    [ "${1:-}" != plan_memory ] || install_cufft
+    cargo run "${gpu_feature[@]}" --example "$@"
+}
+
 run_tests() {
     require git git --version
     nvidia_wheels nvidia-cuda-nvcc==13.0.88
+    install_cufft
     [ ${#gpu_feature[@]} != 0 ] || echo "There is no GPU: the tests that need one are skipped." >&2
     cargo test --workspace --features all-kernels "${gpu_feature[@]}" "$@"
     cargo test -p fftdx --features rust-cuda --lib rust_cuda
+    # These want the whole GPU to themselves.
+    [ ${#gpu_feature[@]} = 0 ] ||
+        cargo test --workspace --features all-kernels,cuda --test plans -- --ignored --test-threads 1
 }
 
 lint() {
@@ -91,9 +114,11 @@ lint() {
     rustfmt --edition 2024 --check template/build.rs template/src/main.rs tests/refused/*.rs
     cargo clippy --workspace --all-targets --features all-kernels -- -D warnings
     cargo clippy --workspace --all-targets --features all-kernels,cuda -- -D warnings
+    cargo clippy -p fftdx-host --no-default-features -- -D warnings
+    cargo clippy -p fftdx-host --no-default-features --features cuda -- -D warnings
     cargo clippy --manifest-path template/Cargo.toml --target-dir target --all-targets -- -D warnings
-    RUSTC_BOOTSTRAP=1 cargo clippy -p fftdx -p fftdx-kernels --target nvptx64-nvidia-cuda -Zbuild-std=core \
-        --target-dir target/device-lint -- -D warnings
+    RUSTC_BOOTSTRAP=1 cargo clippy -p fftdx -p fftdx-kernels -p fftdx-passes --target nvptx64-nvidia-cuda \
+        -Zbuild-std=core --target-dir target/device-lint -- -D warnings
     # cuda_builder's dependencies want a toolkit, which they know by this file.
     mkdir -p "$tools/no-toolkit/include" && touch "$tools/no-toolkit/include/cuda.h"
     CUDA_PATH=$tools/no-toolkit cargo clippy -p fftdx -p fftdx-build --all-targets --features fftdx-build/rust-cuda \
@@ -108,16 +133,15 @@ lint() {
 
 # Builds the benchmark, and sets `sm` to the GPU's compute capability times ten.
 build_bench() {
-    [ ${#gpu_feature[@]} != 0 ] || { echo "This needs a GPU." >&2 && exit 1; }
+    require_gpu
     cargo build --release -p fftdx-bench --features cuda
     sm=$(nvidia-smi --id=0 --query-gpu=compute_cap --format=csv,noheader | tr -d .)
 }
 
 bench() {
     build_bench
-    nvidia_wheels nvidia-cuda-{nvcc,nvrtc,crt}==13.0.88 nvidia-nvjitlink==13.0.88 nvidia-cuda-runtime==13.0.96 \
-        nvidia-cufft==12.0.0.61 nvidia-libmathdx-cu13==0.5.0.7
-    export LD_LIBRARY_PATH=$nvidia/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    install_cufft
+    nvidia_wheels nvidia-cuda-{nvcc,nvrtc,crt}==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-libmathdx-cu13==0.5.0.7
     c++ -std=c++17 bench/cufftdx/build.cpp -o "$tools/build-cufftdx" -I"$nvidia/include" -L"$nvidia/lib" \
         -l:libmathdx.so.0 -l:libnvrtc.so.13 -l:libnvJitLink.so.13
     local results=target/bench/results
@@ -131,6 +155,23 @@ bench_examples() {
     build_bench
     target/release/fftdx-bench examples target/bench/examples
     python3 -m bench.examples target/bench/examples
+}
+
+bench_plans() {
+    require_gpu
+    install_cufft
+    if [ "$1" = fft_2d ]; then
+        require libfftw3-dev sh -c 'PATH=$PATH:/sbin ldconfig -p | grep libfftw3f_threads'
+    fi
+    cargo run --release -p fftdx-bench --features cuda --bin "$1" -- "${@:2}"
+}
+
+build_cufft() {
+    require_gpu
+    cargo build --release -p fftdx-cufft --features cuda
+    install -D target/release/libcufft.so target/cufft/libcufft.so.12
+    ln -sf libcufft.so.12 target/cufft/libcufft.so
+    echo "Wrote target/cufft/libcufft.so.12." >&2
 }
 
 tune() {
@@ -159,12 +200,15 @@ new_crate() {
 task=${1:-}
 shift || true
 case $task in
-    example) setup; cd "$root"; cargo run "${gpu_feature[@]}" --example "$@" ;;
+    example) setup; cd "$root"; run_example "$@" ;;
     test) setup; cd "$root"; run_tests "$@" ;;
     lint) setup; cd "$root"; lint ;;
     bench) setup; cd "$root"; bench "$@" ;;
     bench-examples) setup; cd "$root"; bench_examples ;;
+    bench-plans) setup; cd "$root"; bench_plans "${1:?name the benchmark: plans, fft_1d or fft_2d}" "${@:2}" ;;
+    cufft) setup; cd "$root"; build_cufft ;;
     tune) setup; cd "$root"; tune "$@" ;;
+    pack) setup; cd "$root"; nvidia_wheels nvidia-cuda-nvcc==13.0.88; cargo run -p fftdx-pack ;;
     new) setup; new_crate "${1:?name the new folder}" ;;
     cargo) setup; cargo "$@" ;;
     setup) setup ;;

@@ -1,6 +1,6 @@
 //! Matches a launch's arguments to a kernel's parameters: their types at compile time, their lengths at run time.
 
-use crate::buffer::Space;
+use crate::space::Space;
 use crate::{Buffer, Error};
 use fftdx::internal::Word;
 use fftdx::{Element, Extent, Global};

@@ -1,6 +1,7 @@
 //! Memory on a device.
 
 use crate::device::Backend;
+use crate::space::Space;
 use crate::{Device, Error, gpu};
 use fftdx::Element;
 use std::fmt;
@@ -23,20 +24,33 @@ enum Memory {
 #[repr(C, align(16))]
 struct Aligned([u8; 16]);
 
-/// Which memory an address points into.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Space {
-    Host,
-    Gpu { ordinal: u32 },
+impl Device {
+    /// A buffer that holds a copy of `values`.
+    pub fn upload<T: Element>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
+        let mut buffer = self.allocate(values.len())?;
+        buffer.write(0, values)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` elements with every bit set. Floats are then NaN, so one that a kernel fails to write shows.
+    pub fn allocate<T: Element>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        Buffer::new(self, len, true)
+    }
+
+    /// As [`Self::allocate`], but on a GPU it holds anything, and a stream that is being captured is left alone.
+    #[doc(hidden)]
+    pub fn reserve(&self, bytes: usize) -> Result<Buffer<u8>, Error> {
+        Buffer::new(self, bytes, false)
+    }
 }
 
 impl<T: Element> Buffer<T> {
-    pub(crate) fn poisoned(device: &Device, len: usize) -> Result<Self, Error> {
+    fn new(device: &Device, len: usize, poisoned: bool) -> Result<Self, Error> {
         let no_room = || Error::OutOfMemory { bytes: len as u128 * size_of::<T>() as u128 };
         let bytes = len.checked_mul(size_of::<T>()).ok_or_else(no_room)?;
-        let memory = match &device.0 {
-            Backend::Gpu(gpu) => Memory::Gpu(gpu.allocate(bytes, u8::MAX)?),
-            Backend::Emulator { .. } => {
+        let memory = match &device.backend {
+            Backend::Gpu(gpu) => Memory::Gpu(gpu.allocate(bytes, poisoned.then_some(u8::MAX))?),
+            Backend::Emulator => {
                 let (mut units, count) = (Vec::new(), bytes.div_ceil(size_of::<Aligned>()));
                 units.try_reserve_exact(count).map_err(|_| no_room())?;
                 units.resize(count, Aligned([u8::MAX; _]));
@@ -54,7 +68,7 @@ impl<T: Element> Buffer<T> {
     /// # Panics
     /// If `device` is the emulator.
     pub unsafe fn from_raw(device: &Device, address: u64, len: usize) -> Self {
-        let Backend::Gpu(gpu) = &device.0 else { panic!("the emulator cannot use GPU memory") };
+        let Backend::Gpu(gpu) = &device.backend else { panic!("the emulator cannot use GPU memory") };
         Self { memory: Memory::Gpu(gpu.borrow(address)), len, element: PhantomData }
     }
 

@@ -1,24 +1,63 @@
 //! Where kernels run.
 
+use crate::Error;
 use crate::gpu::Gpu;
-use crate::{Buffer, Error, Launcher, Ptx};
-use fftdx::{Architecture, Element, Kernel, Sm90};
+use crate::space::Space;
+use fftdx::{Architecture, Sm90};
 use std::fmt;
 
 /// A GPU, or the emulator. `Display` says which. Clones are the same device.
 #[derive(Clone, Debug)]
-pub struct Device(pub(crate) Backend);
+pub struct Device {
+    pub(crate) backend: Backend,
+    /// Its compute capability times ten.
+    pub(crate) sm: u32,
+    max_shared_bytes: usize,
+    #[cfg(feature = "plans")]
+    pub(crate) modules: std::sync::Arc<crate::modules::Modules>,
+}
 
 #[derive(Clone, Debug)]
 pub enum Backend {
     Gpu(Gpu),
-    Emulator { sm: u32, max_shared_bytes: usize },
+    Emulator,
 }
 
 impl Device {
     /// The GPU with this number, through its primary context, which `cust` and the CUDA runtime use too.
     pub fn gpu(ordinal: u32) -> Result<Self, Error> {
-        Ok(Self(Backend::Gpu(Gpu::open(ordinal)?)))
+        Gpu::open(ordinal).map(Self::of_gpu)
+    }
+
+    fn of_gpu(gpu: Gpu) -> Self {
+        Self::new(gpu.sm(), gpu.max_shared_bytes(), Backend::Gpu(gpu))
+    }
+
+    fn new(sm: u32, max_shared_bytes: usize, backend: Backend) -> Self {
+        Self {
+            backend,
+            sm,
+            max_shared_bytes,
+            #[cfg(feature = "plans")]
+            modules: Default::default(),
+        }
+    }
+
+    /// The same device with no more than architecture `A` has, so that tests can run a smaller GPU's plans.
+    #[doc(hidden)]
+    pub fn limited_to<A: Architecture>(&self) -> Self {
+        let (sm, max_shared_bytes) = (self.sm.min(A::SM as u32), self.max_shared_bytes.min(A::MAX_SHARED_BYTES));
+        Self { sm, max_shared_bytes, ..self.clone() }
+    }
+
+    /// The GPU of a `CUcontext`, through that context.
+    ///
+    /// # Safety
+    /// The context is current, and outlives all that is made from the result.
+    #[doc(hidden)]
+    pub unsafe fn of_context(context: *mut std::ffi::c_void) -> Result<Self, Error> {
+        // SAFETY: the caller's contract.
+        unsafe { Gpu::adopt(context) }.map(Self::of_gpu)
     }
 
     /// The emulator, with an H100's shared memory.
@@ -31,7 +70,7 @@ impl Device {
 
     /// The emulator, with the shared memory of architecture `A`, and clusters if that has them.
     pub fn emulator_of<A: Architecture>() -> Self {
-        Self(Backend::Emulator { sm: A::SM as u32, max_shared_bytes: A::MAX_SHARED_BYTES })
+        Self::new(A::SM as u32, A::MAX_SHARED_BYTES, Backend::Emulator)
     }
 
     /// The first GPU, or the emulator if there is none. It prints which, and why, on standard error.
@@ -47,40 +86,27 @@ impl Device {
 
     /// Whether this is the emulator.
     pub fn is_emulator(&self) -> bool {
-        matches!(self.0, Backend::Emulator { .. })
+        matches!(self.backend, Backend::Emulator)
     }
 
     /// The most shared memory that a block can have.
     pub fn max_shared_bytes(&self) -> usize {
-        match &self.0 {
-            Backend::Gpu(gpu) => gpu.max_shared_bytes(),
-            Backend::Emulator { max_shared_bytes, .. } => *max_shared_bytes,
+        self.max_shared_bytes
+    }
+
+    pub(crate) fn space(&self) -> Space {
+        match &self.backend {
+            Backend::Gpu(gpu) => gpu.space(),
+            Backend::Emulator => Space::Host,
         }
-    }
-
-    /// A buffer that holds a copy of `values`.
-    pub fn upload<T: Element>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
-        let mut buffer = self.allocate(values.len())?;
-        buffer.write(0, values)?;
-        Ok(buffer)
-    }
-
-    /// A buffer of `len` elements with every bit set. Floats are then NaN, so one that a kernel fails to write shows.
-    pub fn allocate<T: Element>(&self, len: usize) -> Result<Buffer<T>, Error> {
-        Buffer::poisoned(self, len)
-    }
-
-    /// Makes kernel `K` ready to launch. A GPU compiles its part of `ptx`; the emulator does not read `ptx`.
-    pub fn load<K: Kernel>(&self, ptx: Ptx) -> Result<Launcher<K>, Error> {
-        Launcher::new(self, ptx)
     }
 }
 
 impl fmt::Display for Device {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.backend {
             Backend::Gpu(gpu) => write!(formatter, "the GPU {}", gpu.name()),
-            Backend::Emulator { .. } => write!(formatter, "the CPU emulator"),
+            Backend::Emulator => write!(formatter, "the CPU emulator"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Everything that can go wrong on the host.
 
-use crate::Fault;
+use crate::fault::Fault;
 use std::fmt;
 
 /// Why a call failed. `Debug` prints the same text as `Display`, so `main` can return it.
@@ -43,6 +43,20 @@ pub enum Error {
     OutOfRange { start: usize, end: usize, len: usize },
     #[error("the device has no room for {bytes} more bytes")]
     OutOfMemory { bytes: u128 },
+    #[error("{what} is zero: a plan needs at least one point")]
+    ZeroSize { what: &'static str },
+    #[error("this plan would have more than {limit} {what}: split it")]
+    TooLarge { what: &'static str, limit: u64 },
+    #[error("the output's layout puts two elements in one place: check its stride, distance and embedding")]
+    OverlappingOutput,
+    #[error("this plan was not made to run {} place: change its `Placement`", if *.in_place { "in" } else { "out of" })]
+    WrongPlacement { in_place: bool },
+    #[error("the {buffer} has {bytes} bytes, but this plan needs {needed}")]
+    ShortMemory { buffer: &'static str, bytes: u64, needed: u64 },
+    #[error("the {buffer} starts at {address:#x}, which is not a multiple of {alignment} bytes")]
+    MisalignedMemory { buffer: &'static str, address: u64, alignment: u64 },
+    #[error("the {buffer} lives on another device than the plan")]
+    ForeignMemory { buffer: &'static str },
     #[error("kernel `{kernel}` panicked on the GPU, which is now unusable for this process: the emulator shows where")]
     Trapped { kernel: &'static str },
     #[error("{call} failed with {name} ({code}){}{log}", if .log.is_empty() { "" } else { ":\n" })]

@@ -1,8 +1,8 @@
 //! A loaded kernel.
 
 use crate::arguments::Packer;
-use crate::buffer::Space;
 use crate::device::Backend;
+use crate::space::Space;
 use crate::{Arguments, BankConflict, Device, Error, Ptx, emulator, gpu};
 use fftdx::Kernel;
 use fftdx::internal::Word;
@@ -17,6 +17,7 @@ const FIRST_SM_WITH_CLUSTERS: u32 = 90;
 pub struct Launcher<K> {
     /// `None` on the emulator.
     function: Option<gpu::Function>,
+    space: Space,
     kernel: PhantomData<fn(K)>,
 }
 
@@ -28,20 +29,27 @@ pub struct Report {
     pub bank_conflicts: Option<Vec<BankConflict>>,
 }
 
+impl Device {
+    /// Makes kernel `K` ready to launch. A GPU compiles its part of `ptx`; the emulator does not read `ptx`.
+    pub fn load<K: Kernel>(&self, ptx: Ptx) -> Result<Launcher<K>, Error> {
+        Launcher::new(self, ptx)
+    }
+}
+
 impl<K: Kernel> Launcher<K> {
-    pub(crate) fn new(device: &Device, ptx: Ptx) -> Result<Self, Error> {
+    fn new(device: &Device, ptx: Ptx) -> Result<Self, Error> {
         let (needed, available) = (K::SHAPE.shared_bytes(), device.max_shared_bytes());
         if needed > available {
             return Err(Error::SharedMemory { kernel: K::NAME, needed, available });
         }
-        let function = match &device.0 {
+        if device.sm < FIRST_SM_WITH_CLUSTERS && K::SHAPE.cluster_blocks() > 1 {
+            return Err(Error::OldGpu { found: device.sm, needed: FIRST_SM_WITH_CLUSTERS });
+        }
+        let function = match &device.backend {
             Backend::Gpu(gpu) => Some(gpu.load(&ptx.extract::<K>()?, K::NAME, K::SHAPE)?),
-            &Backend::Emulator { sm, .. } if sm < FIRST_SM_WITH_CLUSTERS && K::SHAPE.cluster_blocks() > 1 => {
-                return Err(Error::OldGpu { found: sm, needed: FIRST_SM_WITH_CLUSTERS });
-            }
-            Backend::Emulator { .. } => None,
+            Backend::Emulator => None,
         };
-        Ok(Self { function, kernel: PhantomData })
+        Ok(Self { function, space: device.space(), kernel: PhantomData })
     }
 
     /// Runs the kernel on a batch of `batch` items, and waits for it.
@@ -83,8 +91,7 @@ impl<K: Kernel> Launcher<K> {
         if batch > limit {
             return Err(Error::BatchTooLarge { kernel: K::NAME, batch, limit });
         }
-        let space = self.function.as_ref().map_or(Space::Host, gpu::Function::space);
-        let mut packer = Packer { kernel: K::NAME, space, batch, words: Vec::new(), argument: 0 };
+        let mut packer = Packer { kernel: K::NAME, space: self.space, batch, words: Vec::new(), argument: 0 };
         arguments.pack(&mut packer)?;
         Ok(((batch.div_ceil(items) * cluster) as u32, packer.words))
     }

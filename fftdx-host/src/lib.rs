@@ -21,24 +21,32 @@
 //! # Ok::<(), fftdx_host::Error>(())
 //! ```
 //!
-//! Real GPUs need the feature `cuda`, and PTX from `fftdx-build`.
+//! Real GPUs need the feature `cuda`, and PTX from `fftdx-build`. The module [`plan`] transforms whole arrays with
+//! kernels of its own.
 
 mod arguments;
 mod buffer;
 mod device;
 mod emulator;
 mod error;
+mod fault;
 #[cfg_attr(not(feature = "cuda"), path = "gpu/disabled.rs")]
 mod gpu;
 mod launcher;
+#[cfg(feature = "plans")]
+mod modules;
+#[cfg(feature = "plans")]
+pub mod plan;
 mod ptx;
+mod space;
 pub mod validate;
 
 pub use arguments::{Argument, Arguments};
 pub use buffer::Buffer;
 pub use device::Device;
-pub use emulator::{Access, BankConflict, Fault, emulate};
+pub use emulator::{BankConflict, emulate};
 pub use error::Error;
+pub use fault::{Access, Fault};
 pub use launcher::{Launcher, Report};
 pub use ptx::Ptx;
 

@@ -35,24 +35,30 @@ impl<'a> Ptx<'a> {
 
     /// A module of kernel `K` alone. The driver compiles all that it is given, at about a second a megabyte.
     pub(crate) fn extract<K: Kernel>(self) -> Result<String, Error> {
+        let module = self.only(K::NAME).ok_or(Error::KernelNotFound { kernel: K::NAME })?;
+        let manifest = manifest::<K>();
+        if !module.lines().any(|line| line == manifest) {
+            return Err(Error::KernelMismatch { kernel: K::NAME });
+        }
+        Ok(module)
+    }
+
+    /// A module of the entry point `name` and its tables.
+    #[doc(hidden)]
+    pub fn only(self, name: &str) -> Option<String> {
         let mut pieces = self.0.split(ENTRY);
         let mut module = pieces.next().unwrap_or_default().to_owned();
-        let mut found = None;
+        let mut found = false;
         for piece in pieces {
             let (entry, after) = piece.split_at(piece.find("\n}").map_or(piece.len(), |brace| brace + 2));
-            if entry.strip_prefix(K::NAME).is_some_and(|rest| rest.trim_start().starts_with('(')) {
-                found = Some(entry);
+            if entry.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with('(')) {
+                found = true;
                 module.extend([ENTRY, entry]);
             }
             module += after;
         }
-
-        let entry = found.ok_or(Error::KernelNotFound { kernel: K::NAME })?;
-        if !entry.lines().any(|line| line == manifest::<K>()) {
-            return Err(Error::KernelMismatch { kernel: K::NAME });
-        }
         let is_used = |line: &&str| table_name(line).is_none_or(|name| module.matches(name).nth(1).is_some());
-        Ok(module.lines().filter(is_used).flat_map(|line| [line, "\n"]).collect())
+        found.then(|| module.lines().filter(is_used).flat_map(|line| [line, "\n"]).collect())
     }
 }
 

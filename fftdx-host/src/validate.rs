@@ -54,6 +54,9 @@ fn transform(mut values: Vec<Complex<f64>>, axes: &[usize], direction: FftDirect
     // Each axis in turn is the fastest, and then becomes the slowest.
     for &length in axes.iter().rev() {
         FftPlanner::new().plan_fft(length, direction).process(&mut values);
+        if length == size {
+            continue;
+        }
         let turned = |at: usize| values[at / size * size + at % (size / length) * length + at % size / (size / length)];
         values = (0..values.len()).map(turned).collect();
     }

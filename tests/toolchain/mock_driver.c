@@ -26,4 +26,4 @@ SUCCEEDS(cuDeviceGet) SUCCEEDS(cuDevicePrimaryCtxRetain) SUCCEEDS(cuDevicePrimar
 SUCCEEDS(cuCtxPushCurrent_v2) SUCCEEDS(cuCtxPopCurrent_v2) SUCCEEDS(cuStreamSynchronize)
 SUCCEEDS(cuMemAlloc_v2) SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemsetD8_v2) SUCCEEDS(cuMemcpyHtoD_v2) SUCCEEDS(cuMemcpyDtoH_v2)
 SUCCEEDS(cuModuleUnload) SUCCEEDS(cuModuleGetFunction) SUCCEEDS(cuFuncSetAttribute) SUCCEEDS(cuLaunchKernel)
-SUCCEEDS(cuPointerGetAttribute)
+SUCCEEDS(cuPointerGetAttribute) SUCCEEDS(cuCtxGetDevice) SUCCEEDS(cuThreadExchangeStreamCaptureMode)

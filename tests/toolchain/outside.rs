@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
 
-const PUBLISHED: [&str; 5] = ["fftdx", "fftdx-build", "fftdx-host", "fftdx-kernels", "fftdx-macros"];
+const PUBLISHED: [&str; 6] = ["fftdx", "fftdx-build", "fftdx-host", "fftdx-kernels", "fftdx-macros", "fftdx-passes"];
 
 fn runs_and_passes_its_test(project: &Project) {
     let (run, device) = if cfg!(feature = "cuda") { ("run --features cuda", "GPU") } else { ("run", "CPU emulator") };
@@ -82,6 +82,32 @@ fn a_wrong_launch_argument_does_not_compile() {
     fails(&mut project.cargo("build"), "but the launch passes `&Buffer<");
     project.edit("src/main.rs", "&output, 2.0", "&mut output, 2.0");
     succeeds(&mut project.cargo("run"), "relative error");
+}
+
+#[test]
+fn a_misused_plan_does_not_compile() {
+    const PROGRAM: &str = "
+        use fftdx::{Complex, Forward};
+        use fftdx_host::plan::{Problem, R2c};
+        fn main() -> Result<(), fftdx_host::Error> {
+            let device = fftdx_host::Device::emulator();
+            let (input, mut output) = (device.upload(&[1.5_f32; 8])?, device.allocate::<Complex<f32>>(5)?);
+            Problem::<R2c<f32>>::new([8]).plan(&device)?.execute::<Forward>((&input, &mut output))?;
+            Ok(print!(\"sum {}\", output.download()?[0].re))
+        }";
+    let project = Project::on_the_checkout();
+    project.write("src/main.rs", PROGRAM);
+    succeeds(&mut project.cargo("run"), "sum 12");
+    for (right, wrong, message) in [
+        ("::<Forward>", "::<fftdx::Inverse>", "`R2c` is `Forward`, and `C2r` is `Inverse`"),
+        ("R2c<f32>", "R2c<fftdx::f16>", "is not a kind of plan: use `C2c`, `R2c` or `C2r` of `f32` or `f64`"),
+        ("1.5_f32", "1.5_f64", "this plan needs a buffer of `f32`"),
+        ("&mut output)", "&output)", "pass `(&input, &mut output)`"),
+        ("new([8])", "new([1, 1, 1, 8])", "a plan has 1 to 3 axes"),
+    ] {
+        project.write("src/main.rs", &PROGRAM.replace(right, wrong));
+        fails(&mut project.cargo("build"), message);
+    }
 }
 
 #[test]

@@ -4,14 +4,13 @@
 //! did between barriers, so they do not depend on the order in which threads happen to run.
 
 mod banks;
-mod fault;
 mod memory;
 mod scheduler;
 
 pub use banks::BankConflict;
-pub use fault::{Access, Fault};
 
 use crate::Error;
+use crate::fault::{Access, Fault};
 use fftdx::Shape;
 use fftdx::internal::Lane;
 

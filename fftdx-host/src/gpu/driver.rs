@@ -19,6 +19,9 @@ pub const DEVICE_MAX_SHARED_MEMORY_OPT_IN: u32 = 97;
 pub const FUNCTION_MAX_DYNAMIC_SHARED_BYTES: u32 = 8;
 pub const FUNCTION_ALLOWS_LARGE_CLUSTERS: u32 = 14;
 pub const POINTER_DEVICE_ORDINAL: u32 = 9;
+pub const CAPTURE_MODE_RELAXED: u32 = 2;
+#[cfg(feature = "plans")]
+pub const STREAM_NON_BLOCKING: u32 = 1;
 pub const JIT_ERROR_LOG: u32 = 5;
 pub const JIT_ERROR_LOG_BYTES: u32 = 6;
 
@@ -32,6 +35,7 @@ unsafe extern "C" {
     pub fn cuDeviceGetName(name: *mut u8, len: i32, device: i32) -> u32;
     pub safe fn cuDevicePrimaryCtxRetain(context: &mut Handle, device: i32) -> u32;
     pub fn cuDevicePrimaryCtxRelease_v2(device: i32) -> u32;
+    pub safe fn cuCtxGetDevice(device: &mut i32) -> u32;
     pub fn cuCtxPushCurrent_v2(context: Handle) -> u32;
     pub fn cuCtxPopCurrent_v2(context: *mut Handle) -> u32;
     pub safe fn cuMemAlloc_v2(address: &mut u64, bytes: usize) -> u32;
@@ -64,6 +68,14 @@ unsafe extern "C" {
         extra: *const *const c_void,
     ) -> u32;
     pub fn cuStreamSynchronize(stream: Handle) -> u32;
+    pub safe fn cuThreadExchangeStreamCaptureMode(mode: &mut u32) -> u32;
+}
+
+#[cfg(feature = "plans")]
+unsafe extern "C" {
+    pub safe fn cuStreamCreate(stream: &mut Handle, flags: u32) -> u32;
+    pub fn cuStreamDestroy_v2(stream: Handle) -> u32;
+    pub fn cuMemcpyHtoDAsync_v2(to: u64, from: *const u8, bytes: usize, stream: Handle) -> u32;
 }
 
 /// Makes a driver call, and turns its status into a `Result` that names it.

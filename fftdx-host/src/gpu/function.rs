@@ -3,7 +3,6 @@
 use super::Gpu;
 use super::driver::{self, Handle, call};
 use crate::Error;
-use crate::buffer::Space;
 use fftdx::Shape;
 use fftdx::internal::Word;
 use std::ffi::CString;
@@ -28,15 +27,22 @@ unsafe impl Sync for Function {}
 impl Gpu {
     pub fn load(&self, ptx: &str, name: &'static str, shape: Shape) -> Result<Function, Error> {
         self.check_versions(ptx)?;
-        let not_found = |_| Error::KernelNotFound { kernel: name };
-        let (image, symbol) = (CString::new(ptx).map_err(not_found)?, CString::new(name).map_err(not_found)?);
-        self.within(|| {
+        let image = CString::new(ptx).map_err(|_| Error::KernelNotFound { kernel: name })?;
+        // SAFETY: it ends in a NUL.
+        unsafe { self.load_image(image.as_bytes_with_nul(), name, shape) }
+    }
+
+    /// # Safety
+    /// `image` is a whole cubin, or PTX that ends in a NUL.
+    pub unsafe fn load_image(&self, image: &[u8], name: &'static str, shape: Shape) -> Result<Function, Error> {
+        let symbol = CString::new(name).map_err(|_| Error::KernelNotFound { kernel: name })?;
+        self.outside_capture(|| {
             let (mut module, mut log) = (ptr::null_mut(), vec![0u8; 1 << 14]);
             let options = [driver::JIT_ERROR_LOG, driver::JIT_ERROR_LOG_BYTES];
             let mut values = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
-            // SAFETY: the image ends in a NUL, and each option has its value.
+            // SAFETY: the caller's contract, and each option has its value.
             let mut loaded = unsafe {
-                call!(cuModuleLoadDataEx(&mut module, image.as_ptr(), 2, options.as_ptr(), values.as_mut_ptr()))
+                call!(cuModuleLoadDataEx(&mut module, image.as_ptr().cast(), 2, options.as_ptr(), values.as_mut_ptr()))
             };
             if let Err(Error::Driver { log: text, .. }) = &mut loaded {
                 *text = driver::text(&log);
@@ -84,17 +90,13 @@ fn cuda_version_for(ptx: &str) -> Option<u32> {
 }
 
 impl Function {
-    pub fn space(&self) -> Space {
-        self.gpu.space()
-    }
-
     /// # Safety
     /// `words` are this kernel's parameters, with buffers that it may use until it has ended.
     pub unsafe fn run(&self, blocks: u32, words: &[Word]) -> Result<(), Error> {
         // SAFETY: the caller's contract, and null is the default stream.
         let finished = unsafe {
             self.enqueue(ptr::null_mut(), blocks, words)?;
-            self.gpu.within(|| call!(cuStreamSynchronize(ptr::null_mut())))
+            self.gpu.wait(ptr::null_mut())
         };
         finished.map_err(|error| match error {
             Error::Driver { code, .. } if driver::TRAPS.contains(&code) => Error::Trapped { kernel: self.name },
@@ -103,7 +105,7 @@ impl Function {
     }
 
     /// # Safety
-    /// As [`Self::run`], and `stream` is null or a live stream of this GPU's primary context.
+    /// As [`Self::run`], and `stream` is null or a live stream of this GPU's context.
     pub unsafe fn enqueue(&self, stream: Handle, blocks: u32, words: &[Word]) -> Result<(), Error> {
         if blocks == 0 {
             return Ok(());

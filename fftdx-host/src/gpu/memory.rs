@@ -3,7 +3,7 @@
 use super::Gpu;
 use super::driver::{self, call};
 use crate::Error;
-use crate::buffer::Space;
+use crate::space::Space;
 
 pub struct Memory {
     gpu: Gpu,
@@ -12,15 +12,19 @@ pub struct Memory {
 }
 
 impl Gpu {
-    pub fn allocate(&self, bytes: usize, fill: u8) -> Result<Memory, Error> {
-        self.within(|| {
+    pub fn allocate(&self, bytes: usize, fill: Option<u8>) -> Result<Memory, Error> {
+        // The driver refuses to allocate nothing.
+        if bytes == 0 {
+            return Ok(self.borrow(0));
+        }
+        self.outside_capture(|| {
             let mut address = 0;
-            // The driver refuses to allocate nothing.
-            call!(cuMemAlloc_v2(&mut address, bytes.max(1))).map_err(|error| match error {
+            call!(cuMemAlloc_v2(&mut address, bytes)).map_err(|error| match error {
                 Error::Driver { code: driver::OUT_OF_MEMORY, .. } => Error::OutOfMemory { bytes: bytes as u128 },
                 other => other,
             })?;
             let memory = Memory { gpu: self.clone(), address, owned: true };
+            let Some(fill) = fill else { return Ok(memory) };
             // SAFETY: the range is the new allocation.
             unsafe { call!(cuMemsetD8_v2(address, fill, bytes)) }?;
             finish_copies().map(|()| memory)
@@ -67,7 +71,7 @@ impl Drop for Memory {
     fn drop(&mut self) {
         if self.owned {
             // SAFETY: the allocation is ours alone. This fails only if the context, and the memory with it, is lost.
-            _ = self.gpu.within(|| unsafe { call!(cuMemFree_v2(self.address)) });
+            _ = self.gpu.outside_capture(|| unsafe { call!(cuMemFree_v2(self.address)) });
         }
     }
 }

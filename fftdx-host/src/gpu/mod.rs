@@ -1,14 +1,15 @@
-//! A real GPU. Every call pushes the device's primary context and pops it again, so the caller's stays as it was.
+//! A real GPU. Every call pushes its context and pops it again, so the caller's stays as it was.
 
 mod driver;
 mod function;
 mod memory;
+mod stream;
 
 pub use function::Function;
 pub use memory::{Memory, locate};
 
 use crate::Error;
-use crate::buffer::Space;
+use crate::space::Space;
 use driver::{Handle, call};
 use std::sync::Arc;
 
@@ -19,7 +20,8 @@ pub struct Gpu(Arc<Context>);
 struct Context {
     handle: Handle,
     device: i32,
-    ordinal: u32,
+    /// It is the primary one, and we count among its users.
+    is_retained: bool,
     name: String,
     sm: u32,
     max_shared_bytes: usize,
@@ -44,19 +46,20 @@ impl Gpu {
             };
             Error::NoGpu { cause }
         })?;
+        let mut context = Context::describe(device)?;
+        call!(cuDevicePrimaryCtxRetain(&mut context.handle, device))?;
+        context.is_retained = true;
+        Ok(Self(Arc::new(context)))
+    }
 
-        let attribute = |which| {
-            let mut value = 0;
-            call!(cuDeviceGetAttribute(&mut value, which, device)).map(|()| value)
-        };
-        let sm = 10 * attribute(driver::DEVICE_CAPABILITY_MAJOR)? + attribute(driver::DEVICE_CAPABILITY_MINOR)?;
-        let max_shared_bytes = attribute(driver::DEVICE_MAX_SHARED_MEMORY_OPT_IN)? as usize;
-        let mut name = [0; 256];
-        // SAFETY: the length is the buffer's.
-        unsafe { call!(cuDeviceGetName(name.as_mut_ptr(), name.len() as i32, device)) }?;
-        let mut handle = std::ptr::null_mut();
-        call!(cuDevicePrimaryCtxRetain(&mut handle, device))?;
-        Ok(Self(Arc::new(Context { handle, device, ordinal, name: driver::text(&name), sm, max_shared_bytes })))
+    /// # Safety
+    /// `handle` is the current context, and outlives the result.
+    pub unsafe fn adopt(handle: Handle) -> Result<Self, Error> {
+        let mut device = 0;
+        call!(cuCtxGetDevice(&mut device))?;
+        let mut context = Context::describe(device)?;
+        context.handle = handle;
+        Ok(Self(Arc::new(context)))
     }
 
     pub fn name(&self) -> &str {
@@ -67,12 +70,16 @@ impl Gpu {
         self.0.max_shared_bytes
     }
 
-    fn space(&self) -> Space {
-        Space::Gpu { ordinal: self.0.ordinal }
+    pub fn sm(&self) -> u32 {
+        self.0.sm
+    }
+
+    pub fn space(&self) -> Space {
+        Space::Gpu { ordinal: self.0.device as u32 }
     }
 
     fn within<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        // SAFETY: the context is retained for as long as `self` lives.
+        // SAFETY: the context lives for as long as `self`.
         unsafe { call!(cuCtxPushCurrent_v2(self.0.handle)) }?;
         let outcome = work();
         // SAFETY: this pops what was pushed above. It cannot fail after that push.
@@ -81,9 +88,27 @@ impl Gpu {
     }
 }
 
+impl Context {
+    fn describe(device: i32) -> Result<Self, Error> {
+        let attribute = |which| {
+            let mut value = 0;
+            call!(cuDeviceGetAttribute(&mut value, which, device)).map(|()| value)
+        };
+        let sm = 10 * attribute(driver::DEVICE_CAPABILITY_MAJOR)? + attribute(driver::DEVICE_CAPABILITY_MINOR)?;
+        let max_shared_bytes = attribute(driver::DEVICE_MAX_SHARED_MEMORY_OPT_IN)? as usize;
+        let mut name = [0; 256];
+        // SAFETY: the length is the buffer's.
+        unsafe { call!(cuDeviceGetName(name.as_mut_ptr(), name.len() as i32, device)) }?;
+        let (handle, name) = (std::ptr::null_mut(), driver::text(&name));
+        Ok(Self { handle, device, is_retained: false, name, sm, max_shared_bytes })
+    }
+}
+
 impl Drop for Context {
     fn drop(&mut self) {
-        // SAFETY: this releases our own retain, and all that we made in the context held this `Context` alive.
-        unsafe { driver::cuDevicePrimaryCtxRelease_v2(self.device) };
+        if self.is_retained {
+            // SAFETY: this releases our own retain, and all that we made in the context held this `Context` alive.
+            unsafe { driver::cuDevicePrimaryCtxRelease_v2(self.device) };
+        }
     }
 }

@@ -1,0 +1,34 @@
+//! What the benchmarks share. All of it needs a GPU.
+
+#![cfg(feature = "cuda")]
+
+pub mod cufft;
+pub mod fftw;
+
+use anyhow::Result;
+use fftdx_host::cust::event::{Event, EventFlags};
+use fftdx_host::cust::stream::Stream;
+use std::time::Instant;
+
+/// The middle one of `count` results of `measure`.
+pub fn median(count: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    let mut results = (0..count).map(|_| measure()).collect::<Result<Vec<_>>>()?;
+    results.sort_by(f64::total_cmp);
+    Ok(results[count / 2])
+}
+
+/// What `work` gives, and the seconds that it takes the host.
+pub fn on_the_clock<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+    let start = Instant::now();
+    Ok((work()?, start.elapsed().as_secs_f64()))
+}
+
+/// The seconds that the GPU takes for what `queue` puts on `stream`.
+pub fn on_the_gpu(stream: &Stream, queue: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let (start, end) = (Event::new(EventFlags::DEFAULT)?, Event::new(EventFlags::DEFAULT)?);
+    start.record(stream)?;
+    queue()?;
+    end.record(stream)?;
+    end.synchronize()?;
+    Ok(f64::from(end.elapsed_time_f32(&start)?) / 1e3)
+}

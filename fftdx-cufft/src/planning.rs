@@ -1,0 +1,132 @@
+//! The calls that make a plan or tell its workspace. Each set of arguments has the same four verbs.
+
+use crate::context;
+use crate::handles::{self, Handle, Made, Slot};
+use crate::request::{dense, kind, kind_of_data, many};
+use crate::status::{Out, Status};
+use fftdx_host::plan::internal::{Blueprint, Description, RawPlan};
+use std::ffi::{c_int, c_longlong};
+
+type Request = Result<Description, Status>;
+
+/// Returns the size of its workspace. A failure leaves `slot` as it was.
+fn make_in(slot: &mut Slot, request: Request) -> Result<usize, Status> {
+    let (description, device) = (request?, context::current()?);
+    let blueprint = Blueprint::new(&description, &device)?;
+    let footprint = blueprint.footprint();
+    let tables = device.reserve(footprint.table_bytes)?;
+    let workspace = (!slot.leaves_allocation).then(|| device.reserve(footprint.workspace_bytes)).transpose()?;
+    // SAFETY: the slot keeps the tables with the plan.
+    let plan = unsafe { RawPlan::new(blueprint, &device, tables.address()) }?;
+    if let Some(workspace) = workspace {
+        (slot.workspace, slot.own_workspace) = (workspace.address(), Some(workspace));
+    }
+    slot.made = Some(Made { description, plan, _tables: tables });
+    Ok(footprint.workspace_bytes)
+}
+
+fn plan(handle: Out<Handle>, request: Request) -> Result<(), Status> {
+    let (handle, mut slot) = (handle.ok_or(Status::InvalidValue)?.write(0), Slot::default());
+    make_in(&mut slot, request)?;
+    *handle = handles::insert(slot);
+    Ok(())
+}
+
+fn make(handle: Handle, request: Request, size: Out<usize>) -> Result<(), Status> {
+    let bytes =
+        handles::with(
+            handle,
+            |slot| if slot.made.is_some() { Err(Status::InvalidPlan) } else { make_in(slot, request) },
+        )?;
+    size.map(|size| size.write(bytes));
+    Ok(())
+}
+
+/// It is exact, and not only an estimate.
+fn estimate(request: Request, size: Out<usize>) -> Result<(), Status> {
+    let bytes = Blueprint::new(&request?, &context::current()?)?.footprint().workspace_bytes;
+    size.ok_or(Status::InvalidValue)?.write(bytes);
+    Ok(())
+}
+
+fn size_for(handle: Handle, request: Request, size: Out<usize>) -> Result<(), Status> {
+    handles::with(handle, |_| estimate(request, size))
+}
+
+macro_rules! verbs {
+    ($([$($verb:ident $name:ident),*] $parameters:tt $request:block)*) => {
+        $($(verbs!(@$verb $name $parameters $request);)*)*
+    };
+    (@plan $name:ident ($($parameters:tt)*) $request:block) => {
+        export!(fn $name(handle: Out<Handle>, $($parameters)*) { plan(handle, $request) });
+    };
+    (@make $name:ident ($($parameters:tt)*) $request:block) => {
+        export!(fn $name(handle: Handle, $($parameters)*, size: Out<usize>) { make(handle, $request, size) });
+    };
+    (@size $name:ident ($($parameters:tt)*) $request:block) => {
+        export!(fn $name(handle: Handle, $($parameters)*, size: Out<usize>) { size_for(handle, $request, size) });
+    };
+    (@estimate $name:ident ($($parameters:tt)*) $request:block) => {
+        export!(fn $name($($parameters)*, size: Out<usize>) { estimate($request, size) });
+    };
+}
+
+verbs! {
+    [plan cufftPlan1d, make cufftMakePlan1d, size cufftGetSize1d, estimate cufftEstimate1d]
+    (x: c_int, code: c_int, batch: c_int) { kind(code).and_then(|kind| dense(&[x], kind, batch)) }
+
+    [plan cufftPlan2d, make cufftMakePlan2d, size cufftGetSize2d, estimate cufftEstimate2d]
+    (y: c_int, x: c_int, code: c_int) { kind(code).and_then(|kind| dense(&[y, x], kind, 1)) }
+
+    [plan cufftPlan3d, make cufftMakePlan3d, size cufftGetSize3d, estimate cufftEstimate3d]
+    (z: c_int, y: c_int, x: c_int, code: c_int) { kind(code).and_then(|kind| dense(&[z, y, x], kind, 1)) }
+
+    [plan cufftPlanMany, make cufftMakePlanMany, size cufftGetSizeMany, estimate cufftEstimateMany]
+    (
+        rank: c_int, lengths: *const c_int,
+        inembed: *const c_int, istride: c_int, idist: c_int,
+        onembed: *const c_int, ostride: c_int, odist: c_int,
+        code: c_int, batch: c_int
+    ) {
+        let sides = [(inembed, istride, idist), (onembed, ostride, odist)];
+        // SAFETY: the crate's contract.
+        kind(code).and_then(|kind| unsafe { many(rank, lengths, sides, kind, batch) })
+    }
+
+    [make cufftMakePlanMany64, size cufftGetSizeMany64, estimate cufftEstimateMany64]
+    (
+        rank: c_int, lengths: *const c_longlong,
+        inembed: *const c_longlong, istride: c_longlong, idist: c_longlong,
+        onembed: *const c_longlong, ostride: c_longlong, odist: c_longlong,
+        code: c_int, batch: c_longlong
+    ) {
+        let sides = [(inembed, istride, idist), (onembed, ostride, odist)];
+        // SAFETY: the crate's contract.
+        kind(code).and_then(|kind| unsafe { many(rank, lengths, sides, kind, batch) })
+    }
+}
+
+/// These take types of data in place of a `cufftType`, and one of them after the size.
+macro_rules! extended {
+    ($($name:ident $verb:expr),*) => {$(export! {
+        fn $name(
+            handle: Handle, rank: c_int, lengths: *const c_longlong,
+            inembed: *const c_longlong, istride: c_longlong, idist: c_longlong, input: c_int,
+            onembed: *const c_longlong, ostride: c_longlong, odist: c_longlong, output: c_int,
+            batch: c_longlong, size: Out<usize>, computed: c_int,
+        ) {
+            let (sides, kind) = ([(inembed, istride, idist), (onembed, ostride, odist)], kind_of_data([input, output, computed]));
+            // SAFETY: the crate's contract.
+            $verb(handle, kind.and_then(|kind| unsafe { many(rank, lengths, sides, kind, batch) }), size)
+        }
+    })*};
+}
+extended!(cufftXtMakePlanMany make, cufftXtGetSizeMany size_for);
+
+export! {
+    fn cufftGetSize(handle: Handle, size: Out<usize>) {
+        let bytes = handles::with(handle, |slot| Ok(slot.made()?.plan.blueprint().footprint().workspace_bytes))?;
+        size.ok_or(Status::InvalidValue)?.write(bytes);
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! C programs, linked to the library and run on its emulator.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+fn library() -> PathBuf {
+    env::current_exe().unwrap().with_file_name("libcufft.so")
+}
+
+fn printed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{command:?} printed:\n{text}");
+    text
+}
+
+fn run(source: &str) -> String {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(Path::new(source).file_stem().unwrap());
+    fs::create_dir_all(&folder).unwrap();
+    let (program, installed) = (folder.join("program"), folder.join("libcufft.so.12"));
+    fs::copy(library(), installed).unwrap();
+    let mut compiler = Command::new("cc");
+    printed(
+        compiler
+            .args([source, "-Itests/stand_in", "-Wall", "-Werror"])
+            .arg(library())
+            .args(["-lm", "-o"])
+            .arg(&program),
+    );
+    printed(Command::new(program).env("LD_LIBRARY_PATH", folder))
+}
+
+#[test]
+#[cfg_attr(feature = "cuda", ignore = "skipped: host memory serves only the emulator")]
+fn the_convolution_is_right() {
+    assert!(run("../examples/callers/cufft_convolution.c").contains("relative error"));
+}
+
+#[test]
+#[cfg_attr(feature = "cuda", ignore = "skipped: host memory serves only the emulator")]
+fn calls_have_cuffts_outcomes() {
+    assert_eq!(run("tests/calls.c"), "");
+}
+
+#[test]
+fn every_symbol_has_cuffts_version() {
+    let listing = printed(Command::new("readelf").args(["--wide", "--dynamic", "--dyn-syms"]).arg(library()));
+    assert!(listing.contains("Library soname: [libcufft.so.12]"), "{listing}");
+    let symbols = Vec::from_iter(listing.split_whitespace().filter(|word| word.starts_with("cufft")));
+    assert!(symbols.iter().all(|symbol| symbol.ends_with("@@libcufft.so.12")), "{symbols:?}");
+    // The 58 of cuFFT 12.0, `cufftEstimateMany64` and `cufftSetCompatibilityMode`.
+    assert_eq!(symbols.len(), 60, "{symbols:?}");
+}

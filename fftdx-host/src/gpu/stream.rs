@@ -1,0 +1,47 @@
+//! Waiting for streams, and working beside one that is being captured into a graph.
+
+use super::Gpu;
+use super::driver::{self, Handle, call};
+use crate::Error;
+
+impl Gpu {
+    /// # Safety
+    /// `stream` is null or live.
+    pub unsafe fn wait(&self, stream: Handle) -> Result<(), Error> {
+        // SAFETY: the caller's contract.
+        self.within(|| unsafe { call!(cuStreamSynchronize(stream)) })
+    }
+
+    /// As `within`. Otherwise an allocation on any thread would spoil a capture that is under way.
+    pub(super) fn outside_capture<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        self.within(|| {
+            let mut mode = driver::CAPTURE_MODE_RELAXED;
+            call!(cuThreadExchangeStreamCaptureMode(&mut mode))?;
+            let outcome = work();
+            call!(cuThreadExchangeStreamCaptureMode(&mut mode)).and(outcome)
+        })
+    }
+}
+
+#[cfg(feature = "plans")]
+impl Gpu {
+    /// Lends `work` a stream that waits for no other, and waits for what it queues.
+    pub fn on_own_stream(&self, work: impl FnOnce(Handle) -> Result<(), Error>) -> Result<(), Error> {
+        self.outside_capture(|| {
+            let mut stream = std::ptr::null_mut();
+            call!(cuStreamCreate(&mut stream, driver::STREAM_NON_BLOCKING))?;
+            // SAFETY: the stream is ours alone.
+            work(stream).and(unsafe { call!(cuStreamSynchronize(stream)).and(call!(cuStreamDestroy_v2(stream))) })
+        })
+    }
+
+    /// # Safety
+    /// `stream` is live, and `address` has room for `bytes`.
+    pub unsafe fn upload(&self, stream: Handle, address: u64, bytes: &[u8]) -> Result<(), Error> {
+        // SAFETY: the caller's contract, and `bytes` outlives the copy.
+        self.within(|| unsafe {
+            call!(cuMemcpyHtoDAsync_v2(address, bytes.as_ptr(), bytes.len(), stream))
+                .and(call!(cuStreamSynchronize(stream)))
+        })
+    }
+}

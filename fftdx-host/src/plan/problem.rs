@@ -1,0 +1,100 @@
+//! What to plan.
+
+use super::description::{Description, Layout, Placement, three_axes};
+use super::planner::{Blueprint, Footprint};
+use super::raw::RawPlan;
+use super::{Kind, Memory, Plan};
+use crate::{Buffer, Device, Error};
+use std::marker::PhantomData;
+use std::sync::Mutex;
+
+/// A batch of transforms of the kind `K`, with one to three axes of any lengths.
+///
+/// Arrays follow each other densely, row by row, unless a [`Layout`] says otherwise. In place, dense real rows of `N`
+/// are padded to `2 * (N / 2 + 1)`, the room that their bins take.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Problem<K>(Description, PhantomData<K>);
+
+impl<K: Kind> Problem<K> {
+    /// One array of these lengths, slowest first.
+    pub fn new<const RANK: usize>(lengths: [usize; RANK]) -> Self {
+        let description = Description {
+            domain: K::DOMAIN,
+            real_bytes: size_of::<K::Real>() as u64,
+            lengths: three_axes(lengths),
+            batch: 1,
+            input: None,
+            output: None,
+            placement: Placement::Either,
+        };
+        Self(description, PhantomData)
+    }
+
+    /// So many arrays.
+    pub fn batch(self, batch: usize) -> Self {
+        Self(Description { batch, ..self.0 }, PhantomData)
+    }
+
+    /// Where the input lies. Its elements may overlap, as the frames of a spectrogram do.
+    pub fn input(self, layout: Layout) -> Self {
+        Self(Description { input: Some(layout), ..self.0 }, PhantomData)
+    }
+
+    /// Where the output lies. Nothing between its elements is written, except in place where the input was.
+    pub fn output(self, layout: Layout) -> Self {
+        Self(Description { output: Some(layout), ..self.0 }, PhantomData)
+    }
+
+    /// Plans for only one way of running.
+    pub fn placement(self, placement: Placement) -> Self {
+        Self(Description { placement, ..self.0 }, PhantomData)
+    }
+
+    /// The memory that its plan will use on `device`. This allocates none.
+    pub fn footprint(&self, device: &Device) -> Result<Footprint, Error> {
+        Ok(Blueprint::new(&self.0, device)?.footprint())
+    }
+
+    /// A plan that allocates its [`footprint`](Self::footprint). It may be made while a stream is being captured.
+    pub fn plan(&self, device: &Device) -> Result<Plan<'static, K>, Error> {
+        let blueprint = Blueprint::new(&self.0, device)?;
+        let Footprint { workspace_bytes, table_bytes } = blueprint.footprint();
+        let (mut tables, mut workspace) = (device.reserve(table_bytes)?, device.reserve(workspace_bytes)?);
+        let addresses = [tables.address_mut(), workspace.address_mut()];
+        // SAFETY: the plan owns both.
+        unsafe { finish(blueprint, device, addresses, vec![tables, workspace]) }
+    }
+
+    /// A plan in the caller's memory, which is at least its [`footprint`](Self::footprint) and aligned to 16 bytes.
+    ///
+    /// The workspace holds nothing between runs, so plans that never run at once can share one through
+    /// [`Buffer::from_raw`].
+    pub fn plan_in<'m>(
+        &self,
+        device: &Device,
+        tables: &'m mut impl Memory<u8>,
+        workspace: &'m mut impl Memory<u8>,
+    ) -> Result<Plan<'m, K>, Error> {
+        let (blueprint, space) = (Blueprint::new(&self.0, device)?, device.space());
+        let Footprint { workspace_bytes, table_bytes } = blueprint.footprint();
+        let tables = tables.locate_mut()?.check("table memory", space, table_bytes as u64)?;
+        let workspace = workspace.locate_mut()?.check("workspace", space, workspace_bytes as u64)?;
+        // SAFETY: the plan borrows both.
+        unsafe { finish(blueprint, device, [tables, workspace], Vec::new()) }
+    }
+}
+
+/// # Safety
+/// The tables and the workspace have the blueprint's footprint, and are the plan's alone for as long as it lives.
+unsafe fn finish<'m, K>(
+    blueprint: Blueprint,
+    device: &Device,
+    [tables, workspace]: [u64; 2],
+    owned: Vec<Buffer<u8>>,
+) -> Result<Plan<'m, K>, Error> {
+    blueprint.check_workspace(workspace)?;
+    // SAFETY: the caller's contract.
+    let raw = unsafe { RawPlan::new(blueprint, device, tables) }?;
+    Ok(Plan { raw, workspace, turn: Mutex::new(()), _owned: owned, _borrowed: PhantomData })
+}

@@ -1,0 +1,95 @@
+//! Values that other libraries have got wrong.
+
+use fftdx::{Complex, Forward, Inverse};
+use fftdx_host::plan::{C2c, C2r, Layout, Problem, R2c};
+use fftdx_host::{Device, validate};
+
+fn assert_samples<const RANK: usize>(device: &Device, lengths: [usize; RANK], bins: &[Complex<f64>], expected: &[f64]) {
+    let (input, mut output) = (device.upload(bins).unwrap(), device.allocate::<f64>(expected.len()).unwrap());
+    Problem::<C2r<f64>>::new(lengths).plan(device).unwrap().execute::<Inverse>((&input, &mut output)).unwrap();
+    validate::check(&output.download().unwrap(), &validate::widen(expected), 3e-7).unwrap();
+    assert_eq!(format!("{:?}", input.download().unwrap()), format!("{bins:?}"));
+}
+
+on_both!(c2r_of_any_bins_is_numpys, |device| {
+    assert_samples(device, [2, 2], &validate::widen(&[6.0, -2.0, -4.0, 0.0]), &[0.0, 4.0, 8.0, 12.0]);
+    let bins = validate::widen(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1].map(f64::from));
+    let samples = [58, 2, 10, 2, -24, -8, 0, 8, 6, -10, -10, -10, -24, 8, 0, -8];
+    assert_samples(device, [4, 4], &bins, &samples.map(f64::from));
+    let bins = [Complex::new(1.0, 5.0), Complex::ZERO, Complex::I];
+    assert_samples(device, [5], &bins, &[1.0, -0.175571, 2.902113, -0.902113, 2.175571]);
+});
+
+on_both!(c2r_ignores_the_imaginary_parts_that_a_real_signal_lacks, |device| {
+    // Each of these lengths takes another route.
+    for length in [1, 2, 8, 15, 34, 37, 64, 1000] {
+        let (mut bins, is_even) = (vec![Complex::ZERO; length / 2 + 1], length % 2 == 0);
+        bins[0] = Complex::new(1.0, f64::NAN);
+        if is_even {
+            bins[length / 2] = Complex::new(2.0, f64::NAN);
+        }
+        let samples = Vec::from_iter((0..length).map(|at| if is_even { [3.0, -1.0][at % 2] } else { 1.0 }));
+        assert_samples(device, [length], &bins, &samples);
+    }
+});
+
+on_both!(interleaved_r2c, |device| {
+    let layout = Layout::new(2, 1);
+    let plan = Problem::<R2c<f32>>::new([4]).batch(2).input(layout).output(layout).plan(device).unwrap();
+    let (input, mut output) =
+        (device.upload(&[2.0, 7.0, 3.0, -21.0, -1.0, 11.0, 4.0, 1.0]).unwrap(), device.allocate(6).unwrap());
+    plan.execute::<Forward>((&input, &mut output)).unwrap();
+    let expected =
+        [(8, 0), (-2, 0), (3, 1), (-4, 22), (-6, 0), (38, 0)].map(|(re, im)| Complex::new(re.into(), im.into()));
+    validate::check(&output.download().unwrap(), &expected, 2e-7).unwrap();
+});
+
+on_both!(nothing_carries_over_between_runs, |device| {
+    for length in [131, 8209] {
+        let (problem, signal) = (Problem::<C2c<f32>>::new([length]), validate::random::<f32>(length, 1));
+        let (footprint, input) = (problem.footprint(device).unwrap(), device.upload(&signal).unwrap());
+        let mut tables = device.allocate(footprint.table_bytes).unwrap();
+        let mut workspace = device.allocate(footprint.workspace_bytes).unwrap();
+        let plan = problem.plan_in(device, &mut tables, &mut workspace).unwrap();
+        assert_eq!(plan.footprint(), footprint);
+        let runs = [(); 3].map(|()| {
+            let mut output = device.allocate(length).unwrap();
+            plan.execute::<Forward>((&input, &mut output)).unwrap();
+            output.download().unwrap()
+        });
+        validate::check(&runs[0], &validate::reference::<Forward, _>(&signal, length), 6e-7).unwrap();
+        assert!(runs[1] == runs[0] && runs[2] == runs[0]);
+    }
+});
+
+on_both!(threads_share_a_plan_and_its_workspace, |device| {
+    let (length, runs) = (8209, if device.is_emulator() { 3 } else { 1000 });
+    let plan = &Problem::<C2c<f32>>::new([length]).plan(device).unwrap();
+    assert!(plan.footprint().workspace_bytes > 0);
+    std::thread::scope(|scope| {
+        for tone in [1, 2] {
+            scope.spawn(move || {
+                let wave = (0..length)
+                    .map(|at| Complex::cis(std::f32::consts::TAU * (at * tone % length) as f32 / length as f32));
+                let (input, mut expected) =
+                    (device.upload(&Vec::from_iter(wave)).unwrap(), vec![Complex::ZERO; length]);
+                expected[tone].re = length as f64;
+                for _ in 0..runs {
+                    let mut output = device.allocate(length).unwrap();
+                    plan.execute::<Forward>((&input, &mut output)).unwrap();
+                    validate::check(&output.download().unwrap(), &expected, 1e-6).unwrap();
+                }
+            });
+        }
+    });
+});
+
+#[test]
+fn a_length_with_middling_factors_needs_one_copy_of_itself() {
+    let (device, length) = (Device::emulator(), (1 << 26) + 1);
+    let footprint = Problem::<C2c<f32>>::new([length]).footprint(&device).unwrap();
+    assert_eq!(footprint.workspace_bytes, 8 * length);
+    assert!(footprint.table_bytes < 1 << 20, "{footprint:?}");
+    let apart = Problem::<C2c<f32>>::new([length]).placement(fftdx_host::plan::Placement::OutOfPlace);
+    assert_eq!(apart.footprint(&device).unwrap().workspace_bytes, 0);
+}
