@@ -1,7 +1,7 @@
 //! Values that other libraries have got wrong.
 
 use fftdx::{Complex, Forward, Inverse};
-use fftdx_host::plan::{C2c, C2r, Layout, Problem, R2c};
+use fftdx_host::plan::{C2c, C2r, Kind, Layout, Placement, Problem, R2c};
 use fftdx_host::{Device, validate};
 
 fn assert_samples<const RANK: usize>(device: &Device, lengths: [usize; RANK], bins: &[Complex<f64>], expected: &[f64]) {
@@ -90,6 +90,27 @@ fn a_length_with_middling_factors_needs_one_copy_of_itself() {
     let footprint = Problem::<C2c<f32>>::new([length]).footprint(&device).unwrap();
     assert_eq!(footprint.workspace_bytes, 8 * length);
     assert!(footprint.table_bytes < 1 << 20, "{footprint:?}");
-    let apart = Problem::<C2c<f32>>::new([length]).placement(fftdx_host::plan::Placement::OutOfPlace);
+    let apart = Problem::<C2c<f32>>::new([length]).placement(Placement::OutOfPlace);
     assert_eq!(apart.footprint(&device).unwrap().workspace_bytes, 0);
+}
+
+/// The table in docs/plans.md, in copies of the data.
+#[test]
+fn workspaces_are_as_documented() {
+    fn copies<K: Kind>(problem: Problem<K>, placement: Placement, points: usize) -> f64 {
+        let bytes = problem.placement(placement).footprint(&Device::emulator()).unwrap().workspace_bytes;
+        bytes as f64 / (points * 2 * size_of::<K::Real>()) as f64
+    }
+    use Placement::{InPlace, OutOfPlace};
+    let complex = |length| Problem::<C2c<f32>>::new([length]);
+    assert_eq!(copies(Problem::<C2c<f32>>::new([100, 256, 127]), InPlace, 1), 0.0);
+    assert_eq!([InPlace, OutOfPlace].map(|placement| copies(complex(1 << 20), placement, 1 << 20)), [1.0, 0.0]);
+    assert_eq!(copies(Problem::<C2r<f32>>::new([64, 64]), OutOfPlace, 64 * 33), 1.0);
+    assert_eq!(copies(Problem::<R2c<f32>>::new([177_147]), OutOfPlace, 177_147).round(), 2.0);
+    assert_eq!(copies(complex(64).output(Layout::new(2, 0)), InPlace, 64), 1.0);
+    assert_eq!(copies(complex(8191), InPlace, 1), 0.0);
+    assert_eq!(copies(Problem::<C2c<f64>>::new([4093]), InPlace, 1), 0.0);
+    for prime in [8209, 16_411, 65_537, 100_003, 1_000_003, 10_000_019, 67_108_879] {
+        assert!((2.0..=3.0).contains(&copies(complex(prime), OutOfPlace, prime)), "{prime}");
+    }
 }

@@ -16,9 +16,13 @@ use std::sync::Mutex;
 #[must_use]
 pub struct Problem<K>(Description, PhantomData<K>);
 
-impl<K: Kind> Problem<K> {
+impl<K> Problem<K> {
     /// One array of these lengths, slowest first.
-    pub fn new<const RANK: usize>(lengths: [usize; RANK]) -> Self {
+    pub fn new<const RANK: usize>(lengths: [usize; RANK]) -> Self
+    where
+        // On the `impl`, this would not get the trait's message.
+        K: Kind,
+    {
         let description = Description {
             domain: K::DOMAIN,
             real_bytes: size_of::<K::Real>() as u64,
@@ -30,7 +34,9 @@ impl<K: Kind> Problem<K> {
         };
         Self(description, PhantomData)
     }
+}
 
+impl<K: Kind> Problem<K> {
     /// So many arrays.
     pub fn batch(self, batch: usize) -> Self {
         Self(Description { batch, ..self.0 }, PhantomData)
