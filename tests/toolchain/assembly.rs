@@ -100,6 +100,14 @@ fn clusters_assemble_for_later_generations() {
     assemble("clusters", 100);
 }
 
+/// Without the fence, an H100 spoils up to one transform in 2000, and only under a load that no quick test makes.
+#[test]
+fn reads_are_complete_before_other_blocks_may_write() {
+    let ptx = include_str!(concat!(env!("OUT_DIR"), "/clusters.ptx"));
+    let before = Vec::from_iter(ptx.match_indices("barrier.cluster.arrive.relaxed").map(|(at, _)| &ptx[..at]));
+    assert!(!before.is_empty() && before.iter().all(|code| code.trim_end().ends_with("fence.acq_rel.cta;")));
+}
+
 macro_rules! assembles {
     ($($name:ident $sm:literal),*) => {$(
         #[test]

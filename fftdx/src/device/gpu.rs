@@ -211,13 +211,13 @@ impl Lane<'_> {
         }
     }
 
-    /// Orders only earlier reads of a block's own memory before later writes to it. The block barrier completes those
-    /// reads, so the cluster's needs no fence.
+    /// Orders only earlier reads of a block's own memory before later writes to it. The block's fence completes those
+    /// reads, and waits for no other SM as the cluster's would. A block barrier would not do: it only keeps its own
+    /// block's later accesses behind them, and a remote write can pass a read that is still queued.
     #[inline(always)]
     pub(crate) fn sync_cluster_reads(self) {
-        compiler::sync_block();
         // SAFETY: as below.
-        unsafe { asm!("barrier.cluster.arrive.relaxed;", "barrier.cluster.wait;") }
+        unsafe { asm!("fence.acq_rel.cta;", "barrier.cluster.arrive.relaxed;", "barrier.cluster.wait;") }
     }
 
     /// Not the aligned form, which is undefined if a compiler copies it into divergent branches.
