@@ -90,12 +90,13 @@ impl Case {
         }
     }
 
-    /// Checks it in both precisions, and returns their launches.
-    pub fn check(&self, device: &Device) -> String {
-        self.check_in::<f32>(device) + " " + &self.check_in::<f64>(device)
+    /// Checks it in both precisions.
+    pub fn check(&self, device: &Device) {
+        self.check_in::<f32>(device);
+        self.check_in::<f64>(device);
     }
 
-    pub fn check_in<T: Precision>(&self, device: &Device) -> String {
+    pub fn check_in<T: Precision>(&self, device: &Device) {
         let places = [0, 1].map(|side| self.places(side));
         let [mut inputs, mut outputs] =
             places.each_ref().map(|places| places.iter().max().unwrap().next_multiple_of(2) + 2);
@@ -125,7 +126,6 @@ impl Case {
             self.in_place || values(0, &input_after) == values(0, &before),
             "{self:?} by {launches} changed its input"
         );
-        launches
     }
 
     /// The launches, and the numbers that the input and the output then hold.

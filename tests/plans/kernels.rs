@@ -52,7 +52,7 @@ on_both!(every_kernel, |device| {
         let chosen = options.find(|(device, case)| chooses(device, case, entry));
         let (device, case) = chosen.unwrap_or_else(|| panic!("nothing chose {}", entry.name));
         if !device.is_emulator() || case.lengths.iter().product::<usize>() <= EMULATED_POINTS {
-            _ = if entry.value_bytes == 8 { case.check_in::<f32>(device) } else { case.check_in::<f64>(device) };
+            if entry.value_bytes == 8 { case.check_in::<f32>(device) } else { case.check_in::<f64>(device) }
         }
     });
 });
