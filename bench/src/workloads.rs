@@ -11,7 +11,7 @@ macro_rules! workloads {
             type Operand = Array<Complex<<F as Operation>::Scalar>, { F::BINS }>;
 
             workloads!(@kernel $work $suffix: F Samples => F Samples, |regs, cx, gains, _repeats| {
-                F::filter_with(&mut regs, cx, |bin, value| *value = multiply(*value, gains.read(bin)));
+                F::filter_with(&mut regs, cx, |bin, value| *value = multiply(*value, splat(gains.read(bin))));
             });
         }
     };
@@ -101,6 +101,7 @@ mod tests {
     workloads!(brain: Fft<64, Forward, Pair<bf16>, Block>: once conv);
     workloads!(causal: RealConvolution<Causal<32>, f64, Block>: filtered padded);
     workloads!(circular: Convolution<Circular<64>, f64, Block>: filtered conv);
+    workloads!(paired: Convolution<Circular<64>, Pair<f16>, Block>: filtered conv);
     multiplication!(64, f16, f32);
 
     type Parameters<T, P, Q, const A: usize, const B: usize, const BINS: usize> =
@@ -144,5 +145,6 @@ mod tests {
         check_each!(brain Bf16 64 false: once Once, conv Conv);
         check_each!(causal F64Real 64 true: padded Padded);
         check_each!(circular F64 64 true: conv Conv);
+        check_each!(paired F16 64 true: conv Conv);
     }
 }
