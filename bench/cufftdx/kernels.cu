@@ -44,6 +44,10 @@ template <class T> __device__ void read(T& to, const T* from, unsigned) { to = *
 template <class T> __device__ void write(T from, T* to, unsigned) { *to = from; }
 #endif
 
+#if defined(MIN_BLOCKS) && STRIDE == 1 && LANES == 1 && SLOTS % 32 == 0
+#define COALESCES 1
+#endif
+
 // One side of a transform: rows of `length` elements in memory, which threads hold as `Held`.
 template <class Held, class InMemory, unsigned length> struct Side {
     static constexpr unsigned BYTES = length * sizeof(InMemory);
@@ -61,6 +65,49 @@ template <class Held, class InMemory, unsigned length> struct Side {
             if ((r + 1) * STRIDE <= length || at < length) visit(((Held*)x)[r], at);
         }
     }
+#if COALESCES
+    // Where a thread holds a whole signal, a group of lanes moves 64 bytes of one row at a time, as in fftdx.
+    static constexpr unsigned GROUP = 64 / sizeof(Held);
+    static __device__ void transpose(Held (&runs)[GROUP], unsigned width) {
+#pragma unroll
+        for (unsigned bit = 1; bit < GROUP; bit *= 2) {
+#pragma unroll
+            for (unsigned pair = 0; pair < GROUP / 2; ++pair) {
+                if (bit >= width || pair >= width / 2) continue;
+                unsigned lower = 2 * pair - pair % bit;
+#pragma unroll
+                for (unsigned part = 0; part < sizeof(Held) / sizeof(Real); ++part) {
+                    Real low = ((Real*)&runs[lower])[part], high = ((Real*)&runs[lower + bit])[part];
+                    Real received = __shfl_xor_sync(~0u, threadIdx.y & bit ? low : high, bit);
+                    ((Real*)&runs[lower])[part] = threadIdx.y & bit ? received : low;
+                    ((Real*)&runs[lower + bit])[part] = threadIdx.y & bit ? high : received;
+                }
+            }
+        }
+    }
+    template <bool loads> static __device__ void move_together(Point* x, Held* rows) {
+#pragma unroll
+        for (unsigned start = 0; start < length; start += GROUP) {
+            unsigned len = length - start < GROUP ? length - start : GROUP;
+            unsigned width = len > 8 ? 16 : len > 4 ? 8 : len > 2 ? 4 : len, column = threadIdx.y % width;
+            Held runs[GROUP]{}, *place = rows + first() - column * length + start + column;
+#pragma unroll
+            for (unsigned i = 0; i < GROUP; ++i) if (!loads && i < len) runs[i] = ((Held*)x)[start + i];
+            if (!loads) transpose(runs, width);
+#pragma unroll
+            for (unsigned i = 0; i < GROUP; ++i) {
+                if (i >= width || column >= len) continue;
+                if (loads) runs[i] = place[i * length];
+                else place[i * length] = runs[i];
+            }
+            if (loads) transpose(runs, width);
+#pragma unroll
+            for (unsigned i = 0; i < GROUP; ++i) if (loads && i < len) ((Held*)x)[start + i] = runs[i];
+        }
+    }
+    static __device__ void load_together(Point* x, const void* rows) { move_together<true>(x, (Held*)rows); }
+    static __device__ void store_together(Point* x, void* rows) { move_together<false>(x, (Held*)rows); }
+#endif
     static __device__ void load(Point* x, const void* rows) {
         each(x, [&](Held& held, unsigned at) { read(held, (const InMemory*)rows + first() + at, length); });
     }
@@ -118,17 +165,18 @@ __device__ __forceinline__ void convolve(Point* x, const Stored* gains) {
     inverse_fft(x, shared);
 }
 
-#define KERNEL(name, From, To, start, body, bounds, unaliased, prefetches) \
+#define KERNEL(name, From, To, start, body, bounds, unaliased, prefetches, ...) \
     extern "C" __launch_bounds__ bounds __global__ \
     void name(const void* unaliased input, void* unaliased output, const Stored* unaliased operand, unsigned repeats) { \
         Point x[STORAGE] start; \
-        From::load(x, input); \
+        From::load##__VA_ARGS__(x, input); \
         if (prefetches) prefetch<From>(input); \
         body; \
-        To::store(x, output); \
+        To::store##__VA_ARGS__(x, output); \
     }
 
-// The arguments after the suffix are the aids: launch bounds in brackets, `__restrict__` or nothing, and a prefetch.
+// The arguments after the suffix are the aids: launch bounds in brackets, `__restrict__` or nothing, a prefetch, and
+// perhaps `_together`.
 #define REPEATED(suffix, ...) KERNEL(repeated##suffix, Samples, Samples, , repeat(x, operand, repeats), __VA_ARGS__)
 #define INVERSE(suffix, ...) KERNEL(inverse##suffix, Bins, Samples, , inverse_fft(x, shared), __VA_ARGS__)
 #if IS_REAL && (LENGTH & (LENGTH - 1)) == 0
@@ -152,6 +200,10 @@ INVERSE(, UNBOUNDED, , false)
 FROM_MEMORY(, UNBOUNDED, , false)
 FROM_MEMORY(_unaliased, UNBOUNDED, __restrict__, IS_LONG)
 FROM_MEMORY(_bounded, BOUNDED, __restrict__, false)
+#if COALESCES
+REPEATED(_coalesced, UNBOUNDED, , false, _together)
+FROM_MEMORY(_coalesced, UNBOUNDED, __restrict__, false, _together)
+#endif
 #if IS_LONG
 FROM_MEMORY(_prefetched, BOUNDED, __restrict__, true)
 #endif

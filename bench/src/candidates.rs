@@ -68,7 +68,7 @@ pub fn plans(format: Format, size: usize, sm: u32) -> Vec<Plan> {
 
 fn in_a_cluster(format: Format, size: usize, sm: u32) -> Vec<Plan> {
     let request = request(format, size, sm);
-    let shapes = [2, 4, 8, 16].into_iter().flat_map(|blocks| [128, 256].map(|bytes| (blocks, bytes)));
+    let shapes = [2, 4, 8, 16].into_iter().flat_map(|blocks| [128, 256, 512].map(|bytes| (blocks, bytes)));
     let plan = |(blocks, bytes): (usize, usize)| {
         kind(format).plan(Request {
             cluster: Some(blocks),

@@ -7,7 +7,7 @@ use crate::table::{cells, geometric_mean, markdown};
 use crate::timed::Timed;
 use anyhow::{Context, Result};
 use fftdx::AUTO;
-use fftdx::internal::planner::{CONVOLUTION_POWER, Plan, Profile, Request, Weights};
+use fftdx::internal::planner::{CONVOLUTION_POWER, Plan, Profile, Request, Weights, suits_plain};
 
 /// A row of the table must gain this much, in one of the workloads.
 const LEAST_GAIN: f32 = 1.03;
@@ -152,7 +152,10 @@ pub fn table(rows: &[Timed]) -> Result<()> {
         let timed = |[elements_per_thread, ffts_per_block]: [usize; 2]| {
             row_of(rows, &kind.plan(Request { elements_per_thread, ffts_per_block, ..request }).ok()?)
         };
-        let pinned = rows.iter().map(|row| [core.div_ceil(row.threads), row.ffts]);
+        let pinned = rows
+            .iter()
+            .filter(|row| suits_plain(&kind.core(request), row.threads))
+            .map(|row| [core.div_ceil(row.threads), row.ffts]);
         let pinned = pinned.flat_map(|shape| Some((timed(shape)?, shape)));
         let best = pinned.min_by(|a, b| a.0.score(repeats).total_cmp(&b.0.score(repeats)));
         let beats = |row: &Timed, own: &Timed| {

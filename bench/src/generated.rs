@@ -2,7 +2,7 @@
 
 use fftdx::Precision;
 use fftdx::internal::generator::{Binding, Function, Given, Statement};
-use fftdx::internal::planner::{Descriptor, Kind, Plan, Scaling, Side};
+use fftdx::internal::planner::{COALESCED_BYTES, Descriptor, Kind, Plan, Scaling, Side, coalesces};
 use std::fmt::{Result, Write};
 
 /// A module with both kernels. Their parameters are the input, the output, the operand, the repeats and each of `tables`.
@@ -82,8 +82,8 @@ impl Writer<'_> {
             ".entry {name}(.param .u64 input, .param .u64 output, .param .u64 operand, .param .u32 repeats,
                 .param .u64 forward, .param .u64 inverse)
             .reqntid {threads}, {ffts}, 1 .minnctapersm {blocks} {{
-            .reg .b{bits} %x<260>, %g<4>; .reg .pred %p; .reg .b32 %rank, %slot, %item, %scratch, %repeats, %t, %w<4096>;
-            .reg .b64 %row, %from, %to, %operand, %gains, %tables<2>, %l<4096>;
+            .reg .b{bits} %x<260>, %g<4>; .reg .pred %p; .reg .b32 %halves<2>, %rank, %slot, %item, %scratch, %repeats, %t, %w<4096>;
+            .reg .b64 %place, %row, %from, %to, %operand, %gains, %tables<2>, %l<4096>;
             ld.param.u64 %from, [input]; ld.param.u64 %to, [output]; ld.param.u64 %operand, [operand];
             ld.param.u32 %repeats, [repeats]; ld.param.u64 %tables0, [forward]; ld.param.u64 %tables1, [inverse];
             mov.u32 %rank, %tid.x; mov.u32 %slot, {slot}; mov.u32 %item, %ctaid.x; mad.lo.u32 %item, %item, {ffts}, %slot;
@@ -91,7 +91,7 @@ impl Writer<'_> {
             mul.wide.u32 %row, %item, {row}; mad.wide.u32 %row, %rank, {point}, %row;
             add.u64 %from, %from, %row; add.u64 %to, %to, %row; mad.wide.u32 %gains, %rank, {bin}, %operand;"
         )?;
-        self.each_sample(|out, guard, vector, place| writeln!(out, "{guard}ld.global.nc{vector}, [%from+{place}];"))?;
+        self.move_samples(true)?;
         let Some(ahead) = plan.prefetch_distance() else { return Ok(()) };
         writeln!(self.out, "mov.u32 %t, %nctaid.x; mad.lo.s32 %t, %t, {ffts}, -{ahead}; setp.ge.s32 %p, %item, %t;")?;
         writeln!(self.out, "@%p bra fetched; mad.wide.u32 %from, %rank, {}, %from;", 128 - point)?;
@@ -104,24 +104,75 @@ impl Writer<'_> {
 
     /// Stores the signal, and closes the kernel.
     fn end(&mut self) -> Result {
-        self.each_sample(|out, guard, vector, place| {
-            let (suffix, registers) = vector.split_once(' ').expect("a suffix and registers");
-            writeln!(out, "{guard}st.global{suffix} [%to+{place}], {registers};")
-        })?;
+        self.move_samples(false)?;
         writeln!(self.out, "ret;\n}}")
     }
 
-    /// Calls `access` with the guard, the suffix and registers, and the offset of each of a thread's samples.
-    fn each_sample(&mut self, access: impl Fn(&mut String, &str, &str, usize) -> Result) -> Result {
-        let (input, bits) = (self.descriptor.input, 8 * self.bytes);
+    /// Loads or stores a thread's samples.
+    fn move_samples(&mut self, loads: bool) -> Result {
+        let Descriptor { plan, input, .. } = *self.descriptor;
+        if coalesces(plan.threads_per_fft, input.numbers() * self.bytes) && plan.ffts_per_block.is_multiple_of(32) {
+            return self.move_together(loads);
+        }
         (0..input.striped.registers()).try_for_each(|register| {
             let (guard, offset) = self.point(&input, register)?;
-            let vector = match input.register_parts {
-                1 => format!(".b{bits} %x{register}"),
-                _ => format!(".v2.b{bits} {{%x{}, %x{}}}", 2 * register, 2 * register + 1),
-            };
-            access(&mut self.out, guard, &vector, offset)
+            let place = format!("{}+{offset}", if loads { "%from" } else { "%to" });
+            self.access(loads, guard, [register, input.register_parts], &place)
         })
+    }
+
+    /// The same where a warp moves its rows together, as the types' `load` and `store` do.
+    fn move_together(&mut self, loads: bool) -> Result {
+        let Side { len: elements, element_parts: parts, .. } = self.descriptor.input;
+        let (element, base) = (parts * self.bytes, if loads { "%from" } else { "%to" });
+        let (row, widest) = (elements * element, COALESCED_BYTES / element);
+        let groups = (0..elements).step_by(widest).map(|first| (first, (elements - first).min(widest)));
+        let transpose = |this: &mut Self| groups.clone().try_for_each(|(first, len)| this.transpose(first, len, parts));
+        if !loads {
+            transpose(self)?;
+        }
+        for (run, (first, len)) in (0..widest).flat_map(|run| groups.clone().map(move |group| (run, group))) {
+            if run < len.next_power_of_two() {
+                writeln!(self.out, "and.b32 %t, %slot, {}; setp.lt.u32 %p, %t, {len};", len.next_power_of_two() - 1)?;
+                writeln!(self.out, "mad.wide.s32 %place, %t, -{}, {base};", row - element)?;
+                self.access(loads, "@%p ", [first + run, parts], &format!("%place+{}", first * element + run * row))?;
+            }
+        }
+        if loads { transpose(self) } else { Ok(()) }
+    }
+
+    /// Transposes the runs of `len` elements from the `first` on, which have so many `parts`, among as many lanes.
+    fn transpose(&mut self, first: usize, len: usize, parts: usize) -> Result {
+        let (bits, width) = (8 * self.bytes, len.next_power_of_two());
+        for bit in (0..width.ilog2()).map(|stage| 1 << stage) {
+            let shuffle = |register| format!("shfl.sync.bfly.b32 {register}, {register}, {bit}, 31, -1;");
+            let (halves, both) = ("{%halves0, %halves1}", shuffle("%halves0") + &shuffle("%halves1"));
+            let swap = if bits == 32 {
+                shuffle("%g0")
+            } else {
+                format!("mov.b64 {halves}, %g0; {both} mov.b64 %g0, {halves};")
+            };
+            writeln!(self.out, "and.b32 %t, %slot, {bit}; setp.ne.u32 %p, %t, 0;")?;
+            for lower in (0..width * parts).filter(|number| (number / parts) & bit == 0) {
+                let [low, high] = [lower, lower + bit * parts].map(|number| format!("%x{}", first * parts + number));
+                writeln!(self.out, "selp.b{bits} %g0, {low}, {high}, %p; {swap}")?;
+                writeln!(self.out, "selp.b{bits} {low}, %g0, {low}, %p; selp.b{bits} {high}, {high}, %g0, %p;")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One load or store, of the thread's element `index`, which has so many `parts`.
+    fn access(&mut self, loads: bool, guard: &str, [index, parts]: [usize; 2], place: &str) -> Result {
+        let bits = 8 * self.bytes;
+        let (vector, registers) = match parts {
+            1 => ("", format!("%x{index}")),
+            _ => (".v2", format!("{{%x{}, %x{}}}", 2 * index, 2 * index + 1)),
+        };
+        match loads {
+            true => writeln!(self.out, "{guard}ld.global.nc{vector}.b{bits} {registers}, [{place}];"),
+            false => writeln!(self.out, "{guard}st.global{vector}.b{bits} [{place}], {registers};"),
+        }
     }
 
     /// The guard of an access to a thread's point in `register`, and its offset from the thread's first.
@@ -178,10 +229,10 @@ mod tests {
 
     #[test]
     fn a_searchs_kernels_assemble() {
-        for (format, size) in [(Format::F32, 131), (Format::F32Real, 45), (Format::F32Real, 16384)] {
+        for (format, size) in [(Format::F32, 131), (Format::F32, 19), (Format::F32Real, 45), (Format::F32Real, 16384)] {
             let (plans, request) = (search::plans(format, size), candidates::request(format, size, 90));
-            let last = plans[plans.len() - 1];
-            let workloads = Workloads::new::<f32>(candidates::kind(format), size, last, request.max_shared_bytes);
+            let plan = if size == 19 { plans[0] } else { plans[plans.len() - 1] };
+            let workloads = Workloads::new::<f32>(candidates::kind(format), size, plan, request.max_shared_bytes);
             assert!(assembled(&workloads.ptx).unwrap().starts_with(b"\x7fELF"));
             assert!(workloads.tables.iter().all(|table| !table.is_empty()));
         }

@@ -29,8 +29,9 @@ pub mod planner {
     pub use crate::architecture::max_cluster_blocks;
     pub use crate::factors::greatest_factor;
     pub use crate::plan::{
-        Algorithm, Bins, CONVOLUTION_POWER, Choice, Descriptor, FORWARD, Kind, Plan, Profile, Radices, Refusal,
-        Request, Scaling, Side, TUNED, Tuned, Weights, blocks_to_try, cheapest_on, interleaved_spacing, score, spacing,
+        Algorithm, Bins, COALESCED_BYTES, CONVOLUTION_POWER, Choice, Descriptor, FORWARD, Kind, Plan, Profile, Radices,
+        Refusal, Request, Scaling, Side, TUNED, Tuned, Weights, blocks_to_try, cheapest_on, coalesces,
+        interleaved_spacing, score, spacing, suits_plain,
     };
     pub use crate::roots::root;
 }

@@ -60,3 +60,22 @@ pub fn half_convolution(
 ) {
     fftdx_kernels::generic::convolve(cx, input, gains, output);
 }
+
+type InOneThread = RealFft<22, Forward, f32, Thread>;
+
+/// Every `other_input`th item reads `second`, and every `no_output`th stores nothing, so a warp need not move as one.
+#[kernel]
+pub fn lanes_that_differ(
+    cx: Context<InOneThread>,
+    first: &Batch<f32, 24>,
+    second: &Batch<f32, 24>,
+    output: &mut Batch<Complex<f32>, 12>,
+    other_input: usize,
+    no_output: usize,
+) {
+    let mut regs = InOneThread::load(if cx.item().is_multiple_of(other_input) { second } else { first }, cx);
+    InOneThread::execute(&mut regs);
+    if !cx.item().is_multiple_of(no_output) {
+        InOneThread::store(&regs, output, cx);
+    }
+}

@@ -115,3 +115,20 @@ on_both!(a_scaled_f16_convolution_inside_keeps_its_range, |device| {
         validate::check(&one_row::<prime_mean, _, _, f16, _, _>(device, chirp), &expected, 3.3e-3).unwrap();
     }
 });
+
+on_both!(a_thread_moves_its_own_row_whatever_its_neighbours_do, |device| {
+    let (batch, other_input, no_output) = (300, 70, 101);
+    let inputs = [1, 2].map(|seed| validate::random_real::<f32>(24 * batch, seed));
+    let [first, second] = inputs.each_ref().map(|rows| device.upload(rows).unwrap());
+    let mut output = device.allocate(12 * batch).unwrap();
+    let launcher = device.load::<lanes_that_differ>(PTX).unwrap();
+    launcher.launch(batch, (&first, &second, &mut output, other_input, no_output)).unwrap();
+    for (item, bins) in output.download().unwrap().chunks(12).enumerate() {
+        let samples = &inputs[usize::from(item % other_input == 0)][24 * item..][..22];
+        if item % no_output == 0 {
+            assert!(bins.iter().all(|bin| bin.re.is_nan()), "item {item} was stored");
+        } else {
+            validate::check(bins, &validate::reference::<Forward, _>(samples, 22)[..12], 4e-7).unwrap();
+        }
+    }
+});

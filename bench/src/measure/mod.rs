@@ -19,7 +19,7 @@ use std::path::Path;
 const TURNS: usize = 3;
 
 /// The ways in which `cufftdx/kernels.cu` declares a workload again, where that may help it.
-const AIDS: [&str; 3] = ["unaliased", "bounded", "prefetched"];
+const AIDS: [&str; 4] = ["unaliased", "bounded", "prefetched", "coalesced"];
 
 /// Who is timed.
 #[derive(Clone, Copy, PartialEq)]

@@ -172,6 +172,11 @@ impl<'a> ThisThread<'a> {
         self.shuffle(value, own_lane ^ mask)
     }
 
+    /// Emulated threads run one at a time, so they never come here together.
+    pub(crate) fn is_unanimous(self, _value: usize) -> bool {
+        false
+    }
+
     pub(crate) fn sync_warp(self) {
         self.emulator.barrier(Scope::Warp, self.site);
     }

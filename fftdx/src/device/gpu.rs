@@ -206,6 +206,21 @@ impl ThisThread<'_> {
         other
     }
 
+    /// Whether the whole warp has come here together, with one `value`.
+    #[inline(always)]
+    pub(crate) fn is_unanimous(self, value: usize) -> bool {
+        let lanes: u32;
+        // SAFETY: it waits only for lanes that are here.
+        unsafe {
+            asm!(
+                "activemask.b32 {lanes};",
+                "match.all.sync.b64 {lanes}, {value}, {lanes};",
+                lanes = out(reg32) lanes, value = in(reg64) value, options(nostack),
+            );
+        }
+        lanes == u32::MAX
+    }
+
     #[inline(always)]
     pub(crate) fn sync_warp(self) {
         // SAFETY: threads that miss a barrier can only hang the kernel or spoil its numbers.

@@ -335,4 +335,10 @@ impl<T: Element, const N: usize> Batch<T, N> {
     pub fn has_row(&self, item: usize) -> bool {
         item < self.len / N
     }
+
+    /// What tells this batch from another.
+    #[inline(always)]
+    pub(crate) fn address(&self) -> usize {
+        self.start as usize
+    }
 }

@@ -38,7 +38,8 @@ pub const fn choose(request: &Request, blocks: usize) -> Result<Choice, Refusal>
     }
     let (least, most) =
         (max(4, size / min(MAX_THREADS, blocks * MAX_BLOCK_THREADS)), min(MAX_ELEMENTS, size / blocks / WARP_THREADS));
-    let held = if elements == AUTO { min(most, defaults::cluster_elements(value_bytes)) } else { elements };
+    let held =
+        if elements == AUTO { min(most, defaults::cluster_elements(value_bytes, size / blocks)) } else { elements };
     if !is_power_of_two(held) || held < least || held > most {
         return Err(Refusal::ClusterElements { size, elements: held, least, most });
     }

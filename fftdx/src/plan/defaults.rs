@@ -27,10 +27,17 @@ pub const COLUMN_REGISTERS: usize = 24;
 pub const PREFETCH_FROM_BYTES: usize = 64 << 10;
 /// How far ahead of its own row a load prefetches. Twice as far was slower.
 pub const PREFETCH_AHEAD_BYTES: usize = 4 << 20;
+/// The run of one row that neighbouring lanes move, where each holds a whole signal. Longer ones take more shuffles.
+pub const COALESCED_BYTES: usize = 64;
 /// The size of a pass's table from which most of its twiddles are computed, since it would not stay in the L1 cache.
 pub const DERIVE_TWIDDLES_FROM_BYTES: usize = 64 << 10;
 /// The size of a real FFT's table from which most of its weights are computed. Each direction has a table of its own.
 pub const DERIVE_WEIGHTS_FROM_BYTES: usize = 8 << 10;
+
+/// Whether a warp loads and stores its rows together. Rows within a sector are coalesced as they are.
+pub const fn coalesces(threads: usize, row_bytes: usize) -> bool {
+    threads == 1 && row_bytes >= 32
+}
 
 /// A request for plain `Block` on the architecture that was tuned, with what was measured best for its length.
 pub const fn tuned(mut request: Request, real: bool) -> Request {
@@ -44,14 +51,21 @@ pub const fn tuned(mut request: Request, real: bool) -> Request {
     request
 }
 
+/// A request for the core of a DCT or DST. With fewer threads than this gives a short one, its staging has bank conflicts.
+pub const fn trigonometric(core: Request) -> Request {
+    let is_short = core.is_plain() && core.bits() == 32 && matches!(core.size, 128 | 256);
+    if is_short { Request { elements_per_thread: 8, ..core } } else { core }
+}
+
 /// The blocks of a cluster: one for every 32 KiB. Several then fit an SM, and some compute while others wait.
 pub const fn cluster_blocks(size: usize, value_bytes: usize) -> usize {
     size * value_bytes / (32 << 10)
 }
 
-/// The elements per thread in a cluster.
-pub const fn cluster_elements(value_bytes: usize) -> usize {
-    if value_bytes == 16 { 16 } else { 32 }
+/// The elements per thread in a cluster, where each block has a `share` of the points. In `f64`, more pay only where one
+/// block fills an SM anyway.
+pub const fn cluster_elements(value_bytes: usize, share: usize) -> usize {
+    if value_bytes == 16 && share < 8192 { 16 } else { 32 }
 }
 
 /// The elements per thread for a power of two. None of these has a bank conflict. Fewer would, and more would leave

@@ -108,7 +108,11 @@ impl Kind {
             return Plan::cluster(core, blocks);
         }
         let was_timed = !matches!(self, Self::Trigonometric { .. } | Self::Real(Bins::Full)) && !request.has_axes();
-        let core = if was_timed { defaults::tuned(core, core.size < size) } else { core };
+        let core = match self {
+            _ if was_timed => defaults::tuned(core, core.size < size),
+            Self::Trigonometric { .. } => defaults::trigonometric(core),
+            _ => core,
+        };
         Plan::block(core, self.staged_values(size).saturating_mul(value_bytes))
     }
 

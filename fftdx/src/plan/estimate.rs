@@ -5,7 +5,7 @@
 
 use super::choice::{Algorithm, Choice};
 use super::cost::RadixCost;
-use super::defaults::{CONVOLUTION_REGISTERS, LEAST_REGISTERS};
+use super::defaults::{COALESCED_BYTES, CONVOLUTION_REGISTERS, LEAST_REGISTERS, coalesces};
 use super::request::Request;
 use crate::architecture::{REGISTER_FILE_BYTES, WARP_THREADS};
 use crate::constant::{const_for, is_power_of_two, max, min};
@@ -217,7 +217,8 @@ impl Profile {
         let straddles = ffts > 1 && !threads.is_multiple_of(8) && !is_power_of_two(threads);
         let table_bytes = (runs * tally.table_values + (runs - 1) * (length + size)) * value_bytes;
         let point_bytes = value_bytes >> request.has_real_points as usize;
-        let (share, spans) = (point_bytes as f32 / value_bytes as f32, [size * point_bytes, threads * point_bytes]);
+        let run_bytes = if coalesces(threads, size * point_bytes) { COALESCED_BYTES } else { threads * point_bytes };
+        let (share, spans) = (point_bytes as f32 / value_bytes as f32, [size * point_bytes, run_bytes]);
         Self {
             tally,
             runs: runs as f32,

@@ -1,12 +1,14 @@
 //! A search's cheapest choice, and the one among its rivals that is estimated to be fastest.
 
 use super::choice::Choice;
+use super::cost::temporaries;
 use super::defaults;
 use super::estimate::Profile;
 use super::fitted::FITTED;
 use super::request::Request;
 use crate::architecture::WARP_THREADS;
 use crate::constant::const_for;
+use crate::factors::greatest_factor;
 
 /// A plain `Block` minimises its time in registers, times that of a convolution to this power. Many choices convolve at
 /// the speed of a copy, and the first factor picks the one that leaves the most time for a user's own arithmetic.
@@ -16,6 +18,12 @@ pub const CONVOLUTION_POWER: usize = 5;
 /// up to 50.
 const ROOMY_REGISTERS: f32 = 136.0;
 const CROWDING: f32 = 0.012;
+
+/// The least prime factor for which a plain `Block` may give a signal to one thread. Below it, several threads share the
+/// work well, and a kernel's own accesses to its row are then coalesced too.
+const ONE_THREAD_FROM_FACTOR: usize = 17;
+/// The most registers that its points and temporaries may then take. With more, a convolution spills.
+const ONE_THREAD_REGISTERS: usize = 192;
 
 #[derive(Clone, Copy)]
 pub struct Finalists {
@@ -35,7 +43,7 @@ impl Finalists {
     /// Estimates `choice` in each likely block, for a transform that `has_pairs` of real samples or not.
     pub const fn estimate(&mut self, request: &Request, choice: &Choice, has_pairs: bool) {
         let (blocks, bytes) = (blocks_to_try(choice.threads), choice.radices.product(0) * request.value_bytes);
-        const_for!(block in 0..blocks.len() => {
+        const_for!(block in 0..if suits_plain(request, choice.threads) { blocks.len() } else { 0 } => {
             let ffts = blocks[block];
             let is_new = block == 0 || (ffts > 0 && ffts != blocks[block - 1] && ffts != blocks[0]);
             if is_new
@@ -47,6 +55,16 @@ impl Finalists {
             }
         });
     }
+}
+
+/// Whether a plain `request` may have so many `threads`.
+pub const fn suits_plain(request: &Request, threads: usize) -> bool {
+    let Request { size, value_bytes, has_real_points, repeats, .. } = *request;
+    if repeats || !defaults::coalesces(threads, size * value_bytes / 2) {
+        return true;
+    }
+    let registers = (size + temporaries(size, true)) * (value_bytes >> has_real_points as usize) / size_of::<u32>();
+    greatest_factor(size) >= ONE_THREAD_FROM_FACTOR && registers <= ONE_THREAD_REGISTERS
 }
 
 /// What the planner minimises.

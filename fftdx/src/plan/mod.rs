@@ -43,11 +43,11 @@ pub use complex::{FORWARD, INVERSE, Plan};
 #[cfg(test)]
 pub use cost::CONVOLVED_PRIMES;
 pub use cost::is_convolved;
-pub use defaults::{COLUMN_BLOCKS, COLUMN_REGISTERS, LEAST_REGISTERS};
+pub use defaults::{COALESCED_BYTES, COLUMN_BLOCKS, COLUMN_REGISTERS, LEAST_REGISTERS, coalesces};
 pub use descriptor::{Bins, Descriptor, Kind, Side};
 pub use estimate::{Profile, Weights};
 pub use factorisation::Factorisation;
-pub use finalists::{CONVOLUTION_POWER, blocks_to_try, score};
+pub use finalists::{CONVOLUTION_POWER, blocks_to_try, score, suits_plain};
 pub use limits::{MAX_AXES, MAX_ELEMENTS, MAX_PASSES, MAX_REGISTERS};
 pub use pass::{ButterflyForm, Partner, Pass, Twiddling};
 pub use place::Place;

@@ -3,10 +3,10 @@
 //! A row's elements convert to and from `P`, a real or a complex number. Two real ones may share a register.
 
 use super::checked::ValueTypes;
-use super::context;
 use super::storage::side;
+use super::{coalesced, context};
 use crate::architecture::CACHE_LINE_BYTES;
-use crate::device::unroll;
+use crate::device::{inlined, unroll};
 use crate::element::Element;
 use crate::execution::Described;
 use crate::kernel::{Batch, BlockShape, Context, Extent, Global};
@@ -61,7 +61,21 @@ pub unsafe fn load<F: ValueTypes, S: BlockShape, U: Element, P: Point<F::Scalar>
     let item = cx.item();
     // A block of one slot has no spare item. Saying so spares long signals a branch, at whose end all must be loaded.
     assert!(input.has_row(item) || const { S::SHAPE.slots > 1 }, "the grid has more blocks than the batch needs");
-    if input.has_row(item) {
+    if const { coalesced::elements::<F, S, U, P, true>() > 0 } && coalesced::gather_warp(input, cx) {
+        let each = const { F::DESCRIPTOR.input.register_parts / P::PARTS };
+        let take = inlined!(|index: usize, element| {
+            let (value, register) = (convert(element).to_complex(), &mut regs[index / each]);
+            let mut point = share_of::<F::Real>(register.to_complex(), 0);
+            if index.is_multiple_of(each) {
+                point = value
+            } else {
+                point.im = value.re
+            }
+            *register = Point::from_complex(join::<F::Real>(point, point));
+        });
+        // SAFETY: the warp has gathered, and `check_row` found the rows long enough.
+        unsafe { coalesced::load::<F, S, U, P, N>(input, cx, take) }
+    } else if input.has_row(item) {
         // A pair with no second row repeats its first, which spares the loads a branch.
         let second = item + usize::from(const { F::Real::SIGNALS == 2 } && input.has_row(item + 1));
         let lines = [Line::new(item * N, 1), Line::new(second * N, 1)];
@@ -142,6 +156,15 @@ pub unsafe fn store<F: ValueTypes, S: BlockShape, U: Element, P: Point<F::Scalar
     cx: Context<S>,
     mut convert: impl FnMut(P) -> U,
 ) {
+    if const { coalesced::elements::<F, S, U, P, false>() > 0 } && coalesced::gather_warp(output, cx) {
+        let each = const { F::DESCRIPTOR.output.register_parts / P::PARTS };
+        let give = inlined!(|index: usize| {
+            let point = share_of(regs[index / each].to_complex(), 0);
+            convert(P::from_complex(if index.is_multiple_of(each) { point } else { point.im.to_complex() }))
+        });
+        // SAFETY: the warp has gathered, and `check_row` found the rows long enough.
+        return unsafe { coalesced::store::<F, S, U, P, N>(output, cx, give) };
+    }
     unroll!(signal < [F::Real::SIGNALS] => if output.has_row(cx.item() + signal) {
         let line = Line::new((cx.item() + signal) * N, 1);
         // SAFETY: the row exists, and `check_row` found it long enough. `WIDE` is chosen only where it and the buffer

@@ -1,9 +1,10 @@
 //! The public transform types.
 //!
-//! `checked` is what the private code knows of one. `context`, `memory`, `storage`, `strided` and `transfer` are
+//! `checked` is what the private code knows of one. `coalesced`, `context`, `memory`, `storage`, `strided` and `transfer` are
 //! written against that, and `operation` offers them to users.
 
 mod checked;
+mod coalesced;
 mod columns;
 mod configuration;
 mod context;
