@@ -12,9 +12,10 @@
 #   ./x bench-python       time the Python package beside PyTorch
 #   ./x bench-plans NAME   time the host's plans beside cuFFT: NAME is a program in bench/src/bin, then its options
 #   ./x tune LENGTH...     print the fastest configuration on this GPU; with --table first, record it for plain `Block`
-#   ./x search             time thousands of the planner's choices on an H100, into docs/
+#   ./x search             time thousands of the planner's choices on an H100, into docs/h100
 #   ./x fit                fit the planner's weights and table to those times
-#   ./x publish            write the tables of the plans' speed and the planner's from the CSV files in docs/
+#   ./x measure [NAME...]  run the published benchmarks on an H100, into docs/h100, and publish them
+#   ./x publish            write the manual's tables and plot from the CSV files in docs/h100
 #   ./x header LENGTH ...  write one transform as a header for CUDA C++; --help lists the options
 #   ./x wheel              build the Python package in target/wheels
 #   ./x test-python        install it outside the checkout, and test it there
@@ -38,6 +39,8 @@ source "$root/scripts/install.sh"
 source "$root/scripts/checks.sh"
 # shellcheck source=scripts/gpu.sh
 source "$root/scripts/gpu.sh"
+# shellcheck source=scripts/measure.sh
+source "$root/scripts/measure.sh"
 # shellcheck source=scripts/python.sh
 source "$root/scripts/python.sh"
 # shellcheck source=scripts/mpi.sh
@@ -98,7 +101,7 @@ case $task in
     bench-examples) setup; cd "$root"; bench_examples "$@" ;;
     bench-plans) setup; cd "$root"; bench_plans "${1:?name the benchmark: see bench/src/bin}" "${@:2}" ;;
     bench-header) setup; cd "$root"; bench_header "$@" ;;
-    bench-python) setup; cd "$root"; require_gpu; with_package -m bench.pytorch "$@" ;;
+    bench-python) setup; cd "$root"; bench_python "$@" ;;
     header) setup; cargo run -q --manifest-path "$root/Cargo.toml" -p fftdx-header -- "$@" ;;
     wheel) setup; cd "$root"; build_wheel ;;
     test-python) setup; cd "$root"; test_python "$@" ;;
@@ -109,6 +112,7 @@ case $task in
     tune) setup; cd "$root"; tune "$@" ;;
     search) setup; cd "$root"; search "$@" ;;
     fit) setup; cd "$root"; fit ;;
+    measure) setup; cd "$root"; measure_all "$@" ;;
     publish) setup; cd "$root"; cargo run -q -p fftdx-bench -- publish ;;
     new) setup; new_crate "${1:?name the new folder}" ;;
     cargo) setup; cargo "$@" ;;

@@ -1,4 +1,4 @@
-"""Times whichever cuFFT the process has: the queueing of a small transform, and transforms with callbacks. It prints CSV."""
+"""Times whichever cuFFT the process has: the queueing of a small transform, and transforms with callbacks."""
 
 import ctypes
 import statistics
@@ -9,6 +9,8 @@ from functools import partial
 import cupy
 import nvmath
 
+from bench.cells import print_row
+
 BYTES = 256 << 20
 WINDOW = """__device__ float2 window(void* start, unsigned long long offset, void* weights, void*) {
     float2 value = ((float2*)start)[offset];
@@ -16,7 +18,8 @@ WINDOW = """__device__ float2 window(void* start, unsigned long long offset, voi
     return {value.x * weight, value.y * weight};
 }"""
 
-Row = tuple[str, float]
+# A length, who calls the library, and the microseconds.
+Row = tuple[int, str, float]
 
 
 def noise(*shape: int) -> cupy.ndarray:
@@ -44,7 +47,7 @@ def queueing() -> Iterator[Row]:
             times.append((time.perf_counter() - start) * 1e4)
         points = cupy.arange(length)
         check(result, signal[0] @ cupy.exp(-2j * cupy.pi / length * cupy.outer(points, points)))
-        yield f"queueing {length} points", statistics.median(times)
+        yield length, "queued", statistics.median(times)
 
 
 def microseconds(run: Callable[[], cupy.ndarray], expected: cupy.ndarray) -> float:
@@ -73,14 +76,14 @@ def callbacks() -> Iterator[Row]:
         signals = noise(BYTES // 8 // length, length)
         expected = cupy.fft.fft(signals * weights[cupy.arange(signals.size) % 1024].reshape(signals.shape))
         with cupy.fft.config.set_cufft_callbacks(**settings):
-            yield f"CuPy's callback at {length}", microseconds(partial(cupy.fft.fft, signals), expected)
+            yield length, "CuPy", microseconds(partial(cupy.fft.fft, signals), expected)
         with nvmath.fft.FFT(signals, axes=[1]) as fft:
             fft.plan(prolog=prolog, epilog=epilog)
-            yield f"nvmath-python's callbacks at {length}", microseconds(fft.execute, expected)
+            yield length, "nvmath-python", microseconds(fft.execute, expected)
 
 
 if __name__ == "__main__":
     library = "fftdx" if hasattr(ctypes.CDLL(None), "fftdxExecutions") else "cuFFT"
-    for rows in (queueing, callbacks):
-        for work, value in rows():
-            print(f"{library},{work},{value:.2f}", flush=True)
+    for table, rows, decimals in (("length of one transform", queueing, 2), ("length, with callbacks", callbacks, 0)):
+        for length, caller, value in rows():
+            print_row(table, length, {f"{caller} on {library}": f"{value:.{decimals}f}"})

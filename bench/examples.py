@@ -1,7 +1,6 @@
-"""Times the examples and small arrays beside PyTorch and cuFFT, checks every result, and prints Markdown."""
+"""Times the examples and small arrays beside PyTorch and cuFFT, checks every result, and prints the times."""
 
 import argparse
-import itertools
 import math
 from collections.abc import Iterator
 from functools import partial
@@ -11,6 +10,7 @@ import cupy
 import torch
 
 from bench import jobs
+from bench.cells import print_row
 from bench.contest import Contest, Run, checked_time, microseconds, poisoned
 from fftdx import Kernel
 
@@ -111,6 +111,24 @@ def contests(folder: Path) -> Iterator[Contest]:
         yield long_convolution(folder, length)
 
 
+def report(table: str, contest: Contest, time_per_byte: float) -> None:
+    ours = checked_time(contest, "fftdx", contest.ours)
+    limit = max(contest.least_bytes * time_per_byte, contest.least_microseconds)
+    peers = {name: checked_time(contest, name, run) for name, run in contest.peers.items()}
+    cells = {
+        "limit": f"{limit:.0f}",
+        "peers": ", ".join(f"{time:.0f} {name}" for name, time in peers.items()),
+        "fftdx": f"{ours:.0f}",
+        "speed-up": f"{min(peers.values()) / ours:.2f}",
+        "share of limit": f"{limit / ours:.0%}",
+    }
+    print_row(table, contest.name, cells)
+    if rivals := {name: checked_time(contest, name, run) for name, run in contest.on_cufftdx.items()}:
+        time, best = min((time, name) for name, time in rivals.items())
+        cells = {"kernels": str(len(rivals)), "the best": best, "its time": f"{time:.0f}"}
+        print_row("job on cuFFTDx", contest.name, cells | {"our speed-up": f"{time / ours:.2f}"})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where `fftdx-bench examples` put the PTX")
@@ -122,18 +140,10 @@ def main() -> None:
     source, target = torch.rand(2, 1 << 27)
     time_per_byte = microseconds(partial(target.copy_, source)) / (2 * source.nbytes)
 
-    print("| work | limit | peer | fftdx | speed-up | share of limit |\n|---|---|---|---|---|---|")
-    whole_jobs = (job(arguments.folder) for job in jobs.ALL)
-    for contest in itertools.chain(whole_jobs, () if arguments.jobs else contests(arguments.folder)):
-        ours = checked_time(contest, "fftdx", contest.ours)
-        limit = max(contest.least_bytes * time_per_byte, contest.least_microseconds)
-        peers = {name: checked_time(contest, name, run) for name, run in contest.peers.items()}
-        listed = ", ".join(f"{time:.0f} {name}" for name, time in peers.items())
-        speed_up = min(peers.values()) / ours
-        print(f"| {contest.name} | {limit:.0f} | {listed} | {ours:.0f} | {speed_up:.2f} | {limit / ours:.0%} |")
-        if rivals := {name: checked_time(contest, name, run) for name, run in contest.on_cufftdx.items()}:
-            time, best = min((time, name) for name, time in rivals.items())
-            print(f"| the same | | {time:.0f} cuFFTDx, {best}, best of {len(rivals)} | | {time / ours:.2f} | |")
+    for job in jobs.ALL:
+        report("job", job(arguments.folder), time_per_byte)
+    for contest in () if arguments.jobs else contests(arguments.folder):
+        report("application", contest, time_per_byte)
 
 
 if __name__ == "__main__":

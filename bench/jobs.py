@@ -15,7 +15,7 @@ from bench.contest import Contest, Results, Run, in_pytorch, poisoned
 from bench.on_cufftdx import Rival, rivals
 from fftdx import Kernel
 
-PUBLISHED = Path(__file__).parent.parent / "docs" / "h100.csv"
+PUBLISHED = Path(__file__).parent.parent / "docs" / "h100" / "kernels.csv"
 
 
 def resident_items(ptx: Path, name: str) -> int:
@@ -59,9 +59,8 @@ def stft_filter(folder: Path) -> Contest:
 
     on_cufftdx: dict[str, Run] = {rival.name: partial(theirs, rival) for rival in rivals(folder / "stft_filter")}
     peers, expected = in_pytorch(masked, signals, masks, window), masked(signals.double(), masks, window.double())
-    return Contest(
-        "STFT, mask and inverse", ours, peers, expected, 1e-6, 2 * signals.nbytes + masks.nbytes, 0, on_cufftdx
-    )
+    name = "STFT, real mask and inverse: 32 × 1,440,000 samples, 1024 points, hop 256"
+    return Contest(name, ours, peers, expected, 1e-6, 2 * signals.nbytes + masks.nbytes, 0, on_cufftdx)
 
 
 def range_doppler(echoes: torch.Tensor, spectrum: torch.Tensor, window: torch.Tensor) -> Results:
@@ -91,7 +90,8 @@ def radar(folder: Path) -> Contest:
         in_pytorch(range_doppler, echoes, spectrum.cfloat(), window),
         range_doppler(echoes, spectrum, window.double()),
     )
-    return Contest("radar", ours, peers, expected, 1e-6, echoes.nbytes + 2 * compressed.nbytes + decibels.nbytes)
+    name = "radar: 32 × 256 × 4096 of 16-bit IQ"
+    return Contest(name, ours, peers, expected, 1e-6, echoes.nbytes + 2 * compressed.nbytes + decibels.nbytes)
 
 
 def kerr(fields: torch.Tensor, time: float) -> torch.Tensor:
@@ -157,7 +157,8 @@ def split_step(folder: Path) -> Contest:
     expected = propagate(by_polar, initial.cdouble(), dispersion.cdouble(), step, steps)
     least = 2 * steps * rows * nanoseconds_in_registers(points) / 1000
     on_cufftdx: dict[str, Run] = {rival.name: partial(theirs, rival) for rival in rivals(folder / "split_step")}
-    return Contest("split-step", ours, peers, expected, 1e-4, 2 * initial.nbytes, least, on_cufftdx)
+    name = "split steps: 8192 × 2048 points, 200 steps"
+    return Contest(name, ours, peers, expected, 1e-4, 2 * initial.nbytes, least, on_cufftdx)
 
 
 def density(signals: torch.Tensor, window: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
@@ -180,7 +181,8 @@ def welch(folder: Path) -> Contest:
 
     scales = scale * torch.tensor([1.0] + [2.0] * 511 + [1.0])
     peers, expected = in_pytorch(density, signals, window, scales), density(signals.double(), window, scales)
-    return Contest("Welch", ours, peers, expected, 1e-6, signals.nbytes)
+    name = "Welch: 64 × 2²⁰ samples, 1024 points, half overlap"
+    return Contest(name, ours, peers, expected, 1e-6, signals.nbytes)
 
 
 def correlate(moved: torch.Tensor, fixed: torch.Tensor) -> Results:
@@ -202,7 +204,8 @@ def phase_correlation(folder: Path) -> Contest:
         return scores, shifts
 
     expected = tuple(each.double() for each in correlate(moved.double(), fixed.double()))
-    return Contest("phase correlation", ours, in_pytorch(correlate, moved, fixed), expected, 2e-6, 2 * fixed.nbytes)
+    name = "phase correlation: 8192 pairs of 64 × 64"
+    return Contest(name, ours, in_pytorch(correlate, moved, fixed), expected, 2e-6, 2 * fixed.nbytes)
 
 
 def log_mel(folder: Path) -> Contest:
@@ -224,7 +227,7 @@ def log_mel(folder: Path) -> Contest:
         return decibels
 
     peers, expected = in_pytorch(eager, samples), peer(torch.float64)(samples.double())
-    return Contest("log-mel of an hour", ours, peers, expected, 1e-5, samples.nbytes + decibels.nbytes)
+    return Contest("log-mel: an hour at 16 kHz", ours, peers, expected, 1e-5, samples.nbytes + decibels.nbytes)
 
 
 ALL = (stft_filter, radar, split_step, welch, phase_correlation, log_mel)

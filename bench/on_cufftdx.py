@@ -40,8 +40,7 @@ def rivals(folder: Path) -> Iterator[Rival]:
             module = cupy.RawModule(path=str(cubin))
             shape = (int(row[key]) for key in ("threads_per_fft", "ffts_per_block", "shared_bytes"))
             threads, items, shared_bytes = shape
-            for name in (f"within_{limit}" for limit in LIMITS):
-                if name.encode() in cubin.read_bytes():
-                    yield Rival(
-                        f"{row['configuration']} {name}", module.get_function(name), threads, items, shared_bytes
-                    )
+            for limit in LIMITS:
+                if (entry := f"within_{limit}").encode() in cubin.read_bytes():
+                    name = f"{row['configuration']}, within {limit} registers"
+                    yield Rival(name, module.get_function(entry), threads, items, shared_bytes)

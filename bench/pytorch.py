@@ -1,4 +1,4 @@
-"""Times the Python package beside plain and compiled PyTorch, checks every result, and prints Markdown."""
+"""Times the Python package beside plain and compiled PyTorch, checks every result, and prints the times."""
 
 import argparse
 import time
@@ -10,6 +10,7 @@ import fftdx.torch
 import torch
 
 import fftdx
+from bench.cells import print_row
 from bench.contest import Contest, Results, checked_time, in_pytorch
 
 CHANNELS = 768
@@ -118,7 +119,6 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.manual_seed(arguments.seed)
 
-    print("| work | PyTorch | compiled | fftdx | speed-up |\n|---|---|---|---|---|")
     for make in contests():
         # Only here, since a default device slows every call.
         with torch.device("cuda"):
@@ -126,7 +126,8 @@ def main() -> None:
         torch.compiler.reset()
         eager, compiled = (checked_time(contest, name, run) for name, run in contest.peers.items())
         ours = checked_time(contest, "fftdx", contest.ours)
-        print(f"| {contest.name} | {eager:.0f} | {compiled:.0f} | {ours:.0f} | {min(eager, compiled) / ours:.2f} |")
+        times = {"PyTorch": f"{eager:.0f}", "compiled": f"{compiled:.0f}", "fftdx": f"{ours:.0f}"}
+        print_row("work in Python", contest.name, times | {"speed-up": f"{min(eager, compiled) / ours:.2f}"})
 
     x = torch.randn(4, 64, dtype=torch.complex64, device="cuda")
     calls = {
@@ -136,9 +137,8 @@ def main() -> None:
         "the same with a fused function": partial(fftdx.fft, cupy.from_dlpack(x), load=lambda value: 2 * value),
         "`fftdx.torch.fft`": partial(fftdx.torch.fft, x),
     }
-    print("\n| call | on the host |\n|---|---|")
     for name, call in calls.items():
-        print(f"| {name} | {host_microseconds(call):.1f} |")
+        print_row("call from Python", name, {"µs on the host": f"{host_microseconds(call):.1f}"})
 
 
 if __name__ == "__main__":

@@ -30,7 +30,10 @@ bench() {
     echo "Wrote $results.csv and $results.svg." >&2
 }
 
-bench_examples() {
+# Makes Markdown tables of the cells that a benchmark prints.
+tabulate() { cargo run -q -p fftdx-bench -- tabulate; }
+
+build_examples() {
     build_bench
     build_cufftdx
     local folder=target/bench/examples
@@ -38,7 +41,18 @@ bench_examples() {
     rm -rf $folder/{stft_filter,split_step} && mkdir $folder/{stft_filter,split_step}
     "$tools/build-cufftdx" folded f32 1024 "$sm" bench/cufftdx/jobs.cu $folder/stft_filter >$folder/stft_filter/all.csv
     "$tools/build-cufftdx" complex f32 2048 "$sm" bench/cufftdx/jobs.cu $folder/split_step >$folder/split_step/all.csv
-    with_package -m bench.examples $folder "$@"
+}
+
+bench_examples() {
+    build_examples
+    build_package
+    measure jobs "$@" | tabulate
+}
+
+bench_python() {
+    require_gpu
+    build_package
+    measure python "$@" | tabulate
 }
 
 bench_header() {
@@ -49,23 +63,28 @@ bench_header() {
     target/release/fftdx-bench report-header target/bench/header.csv
 }
 
+install_fftw() {
+    # shellcheck disable=SC2016 # the inner shell expands it
+    require libfftw3-dev sh -c 'PATH=$PATH:/sbin ldconfig -p | grep libfftw3f_threads'
+}
+
 bench_plans() {
     require_gpu
     install_cufft
-    if [ "$1" = fft_2d ]; then
-        # shellcheck disable=SC2016 # the inner shell expands it
-        require libfftw3-dev sh -c 'PATH=$PATH:/sbin ldconfig -p | grep libfftw3f_threads'
-    fi
+    [ "$1" != fft_2d ] || install_fftw
     local run=(cargo run --release -p fftdx-bench --features cuda --bin "$1" -- "${@:2}")
-    if [ "$1" = operations ]; then "${run[@]}" | python3 -m bench.vkfft; else "${run[@]}"; fi
+    case $* in
+        operations*) "${run[@]}" | python3 -m bench.vkfft ;;
+        fft_1d | launches | *--planning*) "${run[@]}" | tabulate ;;
+        *) "${run[@]}" ;;
+    esac
 }
 
 test_cufft() {
     require_gpu
     build_cufft
     fftdx-cufft/tests/on_gpu.sh target/cufft/libcufft.so.12
-    python3 -m bench.drop_in
-    LD_PRELOAD=$root/target/cufft/libcufft.so.12 python3 -m bench.drop_in
+    measure drop-in | tabulate
 }
 
 tune() {
@@ -86,14 +105,14 @@ search() {
     build_bench
     [ "$sm" = 90 ] || fail "the planner is fitted to sm_90, and this GPU is sm_$sm: use tune."
     install_ptxas
-    local results=docs/h100-search${1:+-unseen}.csv
+    local results=docs/h100/search${1:+-unseen}.csv
     target/release/fftdx-bench search --csv "$results" "$@"
     target/release/fftdx-bench report-search "$results"
 }
 
 # It needs no GPU. The table's rows depend on the new weights, so the planner is built again between the two.
 fit() {
-    cargo run --release -p fftdx-bench -- fit-weights docs/h100-search.csv
+    cargo run --release -p fftdx-bench -- fit-weights docs/h100/search.csv
     cargo fmt -p fftdx
-    cargo run --release -p fftdx-bench -- fit-table docs/h100-search.csv
+    cargo run --release -p fftdx-bench -- fit-table docs/h100/search.csv
 }

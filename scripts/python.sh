@@ -30,11 +30,10 @@ install_package() {
     "$tools/python-tests/bin/python" -m pip install -q --no-deps --no-cache-dir --target "$2" "$1"
 }
 
-# with_package ARGUMENT...: runs Python with the checkout's package.
-with_package() {
+# Installs the checkout's package for the benchmarks.
+build_package() {
     build_wheel >&2
     install_package target/wheels/*.whl target/package-site
-    PYTHONPATH=$root/target/package-site "$tools/python-tests/bin/python" "$@"
 }
 
 # Tests the package as a user has it: installed, and away from the checkout.

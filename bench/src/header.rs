@@ -1,7 +1,8 @@
 //! cuFFTDx's kernels on our headers, beside our Rust kernels. Both have the configuration of plain `Block`.
 
-use crate::case::{Case, Cases, Compiled, LISTING, PLAIN, Work};
+use crate::case::{Case, Cases, Compiled, Format, LISTING, PLAIN, Work};
 use crate::results::{Row, Who};
+use crate::table::{cells, geometric_mean, markdown};
 use crate::{candidates, compile};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -62,25 +63,47 @@ fn on_headers(case: &Case, sm: u32) -> Result<()> {
     Ok(listing.flush()?)
 }
 
-/// For each length and workload, the median time of the Rust kernel, and each variant's over that.
-pub fn markdown(rows: &[Row]) -> String {
+/// For each format, workload and length, the median time of the Rust kernel, and each variant's over that.
+fn medians(rows: &[Row]) -> Vec<(String, f64, [f64; 2])> {
     let mut groups = BTreeMap::<_, Vec<&Row>>::new();
     for row in rows.iter().filter(|row| WORKS.contains(&row.work)) {
         groups.entry((row.format, row.work, row.n)).or_default().push(row);
     }
-    let names = VARIANTS.map(|(name, _)| name).join(" | ");
-    let mut table = format!("| signal | work | length | Rust, ns per 1024 points | {names} |\n");
-    table += &format!("|{}\n", "---|".repeat(4 + VARIANTS.len()));
-    for ((format, work, size), rows) in groups {
+    let compared = |((format, work, size), rows): ((Format, Work, usize), Vec<&Row>)| {
         let median = |who: Who, variant: &str| {
             let own = rows.iter().filter(|row| row.who == who && row.configuration.ends_with(variant));
             let mut times = Vec::from_iter(own.map(|row| row.ns_per_1024_points));
             times.sort_by(f64::total_cmp);
             times.get(times.len() / 2).copied().unwrap_or(f64::NAN)
         };
-        let rust = median(Who::Fftdx, PLAIN);
-        let ratios = VARIANTS.map(|(name, _)| format!("{:.3}", median(Who::Header, name) / rust)).join(" | ");
-        table += &format!("| {} | {} | {size} | {rust:.3} | {ratios} |\n", format.name(), work.name());
-    }
-    table
+        let (name, rust) = (format!("`{}` of `{}` {size}", work.name(), format.name()), median(Who::Fftdx, PLAIN));
+        (name, rust, VARIANTS.map(|(name, _)| median(Who::Header, name) / rust))
+    };
+    groups.into_iter().map(compared).collect()
+}
+
+pub fn every_row(rows: &[Row]) -> String {
+    let titles = cells(&["work", "Rust, ns per 1024 points", VARIANTS[0].0, VARIANTS[1].0]);
+    let row = |(name, rust, [first, second]): (_, _, [f64; 2])| {
+        [name].into_iter().chain([rust, first, second].map(|figure| format!("{figure:.3}"))).collect()
+    };
+    markdown([titles].into_iter().chain(medians(rows).into_iter().map(row)))
+}
+
+/// Each variant's times over those of the Rust kernels.
+pub fn summary(rows: &[Row]) -> String {
+    let all = medians(rows);
+    let row = |(index, (variant, _)): (usize, (&str, _))| {
+        let ratios = Vec::from_iter(all.iter().map(|row| row.2[index]));
+        let (name, _, most) = all.iter().max_by(|a, b| a.2[index].total_cmp(&b.2[index]))?;
+        let slower = format!("{} of {}", ratios.iter().filter(|ratio| **ratio > 1.05).count(), ratios.len());
+        Some(vec![
+            variant.into(),
+            format!("{:.2}", geometric_mean(&ratios)),
+            slower,
+            format!("{:.2}, {name}", most[index]),
+        ])
+    };
+    let titles = cells(&["the C++ kernel", "geometric mean", "over 1.05", "the most"]);
+    markdown([titles].into_iter().chain(VARIANTS.into_iter().enumerate().flat_map(row)))
 }

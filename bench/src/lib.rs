@@ -1,14 +1,15 @@
-//! What the benchmarks share. All of it needs a GPU.
+//! What the benchmarks share.
 
-#![cfg(feature = "cuda")]
-
+#[cfg(feature = "cuda")]
 pub mod cufft;
+#[cfg(feature = "cuda")]
 pub mod fftw;
+#[cfg(feature = "cuda")]
 pub mod resident;
 
 use anyhow::Result;
-use fftdx_host::cust::event::{Event, EventFlags};
-use fftdx_host::cust::stream::Stream;
+#[cfg(feature = "cuda")]
+use fftdx_host::cust::{event::Event, event::EventFlags, stream::Stream};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -21,6 +22,13 @@ pub fn kernels_of(program: &str, given: Option<PathBuf>) -> Result<String> {
         fftdx_build::Kernels::new().file(source).build_into(&folder)?;
     }
     Ok(fs::read_to_string(given.unwrap_or(folder.join("kernels.ptx")))?)
+}
+
+/// Prints a row's `cells`, each a column and a text, as the CSV that `fftdx-bench tabulate` reads.
+pub fn print_row(table: &str, row: &str, cells: impl IntoIterator<Item = (&'static str, String)>) -> Result<()> {
+    let mut lines = csv::Writer::from_writer(std::io::stdout());
+    cells.into_iter().try_for_each(|(column, text)| lines.write_record([table, row, column, &text]))?;
+    Ok(lines.flush()?)
 }
 
 /// The middle one of `count` results of `measure`.
@@ -37,6 +45,7 @@ pub fn on_the_clock<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
 }
 
 /// The seconds that the GPU takes for what `queue` puts on `stream`.
+#[cfg(feature = "cuda")]
 pub fn on_the_gpu(stream: &Stream, queue: impl FnOnce() -> Result<()>) -> Result<f64> {
     let (start, end) = (Event::new(EventFlags::DEFAULT)?, Event::new(EventFlags::DEFAULT)?);
     start.record(stream)?;

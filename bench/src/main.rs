@@ -5,6 +5,7 @@
 mod arrays;
 mod candidates;
 mod case;
+mod cells;
 mod compile;
 mod draw;
 mod examples;
@@ -16,6 +17,7 @@ mod generated;
 mod header;
 #[cfg(feature = "cuda")]
 mod measure;
+mod plan_tables;
 mod plot;
 mod publish;
 mod results;
@@ -65,8 +67,10 @@ enum Step {
         #[arg(long, default_value_t = table::H100_PEAK)]
         peak: f64,
     },
-    /// Writes the tables of the plans' speed and the planner's from the CSV files in docs/.
+    /// Writes the manual's tables and plot from the CSV files in docs/h100.
     Publish,
+    /// Prints Markdown tables of the cells on standard input.
+    Tabulate,
     /// Times generated kernels of many choices at many lengths, and writes them as CSV. It needs ptxas.
     #[cfg(feature = "cuda")]
     Search {
@@ -78,6 +82,9 @@ enum Step {
         /// Starts no more lengths after so many seconds.
         #[arg(long, default_value_t = 3600)]
         seconds: u64,
+        /// Skips the lengths of this earlier search.
+        #[arg(long)]
+        after: Option<PathBuf>,
     },
     /// Prints how far the planner's choices are from the best of a search, as a Markdown table.
     ReportSearch { csv: PathBuf },
@@ -106,6 +113,8 @@ enum Step {
     ReportHeader { csv: PathBuf },
     /// Compiles the kernels that examples.py times.
     Examples { folder: PathBuf },
+    /// Compiles the kernels of the programs in bin/, so that they can run with no compiler.
+    BuildPrograms,
 }
 
 fn main() -> Result<()> {
@@ -116,14 +125,17 @@ fn main() -> Result<()> {
             measure::all(&cases, &csv, if alone { Field::Alone } else { Field::WithPeers })
         }
         #[cfg(feature = "cuda")]
-        Step::Search { csv, draw, seconds } => {
-            measure::search::all(&draw.map_or_else(search::lengths_to_fit, draw::benchmark), &csv, seconds)
+        Step::Search { csv, draw, seconds, after } => {
+            let done: Vec<timed::Timed> = after.map_or(Ok(Vec::new()), |path| case::read_csv(&path))?;
+            let mut lengths = draw.map_or_else(search::lengths_to_fit, draw::benchmark);
+            lengths.retain(|length| done.iter().all(|row| (row.format, row.n) != *length));
+            measure::search::all(&lengths, &csv, seconds)
         }
         Step::BuildHeader(cases) => header::compile(&cases),
         #[cfg(feature = "cuda")]
         Step::RunHeader { cases, csv } => measure::all(&cases, &csv, Field::Headers),
         Step::ReportHeader { csv } => {
-            print!("{}", header::markdown(&case::read_csv(&csv)?));
+            print!("{}", header::every_row(&case::read_csv(&csv)?));
             Ok(())
         }
         Step::Report { csv, svg, peak } => {
@@ -140,6 +152,13 @@ fn main() -> Result<()> {
         Step::FitWeights { csv } => fit::weights(&case::read_csv(&csv)?),
         Step::FitTable { csv } => fit::table(&case::read_csv(&csv)?),
         Step::Publish => publish::all(),
+        Step::Tabulate => {
+            cells::tables(std::io::stdin())?.iter().for_each(|(_, table)| println!("{table}"));
+            Ok(())
+        }
+        Step::BuildPrograms => ["cluster_stress", "launches", "operations"]
+            .into_iter()
+            .try_for_each(|program| fftdx_bench::kernels_of(program, None).map(drop)),
         Step::Choose { csv, table } => {
             let rows: Result<Vec<_>> = csv.iter().map(|path| case::read_csv(path)).collect();
             tuning::report(&rows?.concat(), table)

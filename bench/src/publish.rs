@@ -1,117 +1,83 @@
-//! Writes published tables from the CSV files beside them.
+//! Writes the published tables and the plot from the CSV files in `docs/h100`.
 //!
 //! A page has each table between the lines `<!-- NAME -->` and `<!-- /NAME -->`.
 
-use crate::case::read_csv;
-use crate::fit;
-use crate::table::{cells, geometric_mean, markdown};
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use crate::case::{Format, Work, read_csv};
+use crate::{cells, draw, fit, header, plan_tables, plot, results, table};
+use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+/// The benchmarks that print cells.
+const IN_CELLS: [&str; 6] = ["jobs", "python", "drop-in", "launches", "planning", "fft-1d"];
+
+type Tables = Vec<(String, String)>;
 
 fn in_the_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
+fn measured(name: &str) -> PathBuf {
+    in_the_project(&format!("docs/h100/{name}.csv"))
+}
+
 pub fn all() -> Result<()> {
-    files()?.into_iter().try_for_each(|(path, text)| Ok(fs::write(in_the_project(path), text)?))
+    files()?.into_iter().try_for_each(|(path, text)| Ok(fs::write(path, text)?))
 }
 
 /// Each file, and what it should hold.
-fn files() -> Result<[(&'static str, String); 2]> {
-    let operations: Vec<Operation> = read_csv(&in_the_project("docs/h100-operations.csv"))?;
-    let beside = |peer: &str| {
-        let row = |row: &Operation| {
-            let Operation { work, fftdx_us, peer_us, speed_up, .. } = row;
-            let (name, shape) =
-                work.rsplit_once(' ').filter(|(_, last)| last.starts_with(char::is_numeric)).unwrap_or((work, ""));
-            vec![
-                format!("{name} {}", shape.replace('x', " × ")).trim().into(),
-                format!("{peer_us:.0}"),
-                format!("{fftdx_us:.0}"),
-                format!("{speed_up:.2}"),
-            ]
-        };
-        let rows = operations.iter().filter(|row| row.peer == peer).map(row);
-        markdown([cells(&["work", peer, "fftdx", "speed-up"])].into_iter().chain(rows))
-    };
-    let plans = [
-        ("drawn", by_group("docs/h100-plans-drawn.csv")?),
-        ("listed", by_group("docs/h100-plans.csv")?),
-        ("convolutions", beside("cuFFT")),
-        ("cosines", beside("VkFFT")),
-        ("steps", beside("the types")),
+fn files() -> Result<Vec<(PathBuf, String)>> {
+    let (kernels, drawn) = (results::compare(&read_csv(&measured("kernels"))?), draw::benchmark(draw::PUBLISHED));
+    let halves = Vec::from_iter(draw::others().filter(|case| case.0 == Format::F16));
+    let operations = read_csv(&measured("operations"))?;
+    let made = [
+        ("summary", table::summary(&kernels, &drawn)),
+        ("halves", table::summary(&kernels, &halves)),
+        ("clusters", table::clusters(&kernels)),
+        ("losses", table::losses(&kernels, [Work::Repeated, Work::Conv, Work::Padded, Work::Once])),
+        ("rows", table::every_row(&kernels, table::H100_PEAK)),
+        ("fitted", fit::distances(&read_csv(&measured("search"))?)?),
+        ("unseen", fit::distances(&read_csv(&measured("search-unseen"))?)?),
+        ("header", header::summary(&read_csv(&measured("header"))?)),
+        ("drawn", plan_tables::by_group(&read_csv(&measured("plans-drawn"))?)),
+        ("listed", plan_tables::by_group(&read_csv(&measured("plans"))?)),
+        ("convolutions", plan_tables::beside(&operations, "cuFFT")),
+        ("cosines", plan_tables::beside(&operations, "VkFFT")),
+        ("steps", plan_tables::beside(&operations, "the types")),
+        ("square", plan_tables::square(&read_csv(&measured("fft-2d"))?)),
     ];
-    let planner = fit::distances(&read_csv(&in_the_project("docs/h100-search.csv"))?)?;
-    Ok([page("docs/plans-performance.md", &plans)?, page("docs/performance.md", &[("planner", planner)])?])
+    let mut tables = Tables::from(made.map(|(name, text)| (name.into(), text)));
+    for name in IN_CELLS {
+        tables.extend(cells::tables(fs::File::open(measured(name)).context(name)?)?);
+    }
+
+    let mut files = vec![(in_the_project("docs/h100/kernels.svg"), plot::svg(&kernels, &drawn)?)];
+    let manual = fs::read_dir(in_the_project("docs"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    for page in manual.into_iter().chain([in_the_project("README.md")]) {
+        if page.extension().is_some_and(|extension| extension == "md") {
+            files.push((page.clone(), with_tables(fs::read_to_string(page)?, &tables)?));
+        }
+    }
+    for (name, table) in &tables {
+        ensure!(files.iter().any(|file| file.1.contains(table)), "no page has a place for the table `{name}`");
+    }
+    Ok(files)
 }
 
-fn page(path: &'static str, tables: &[(&str, String)]) -> Result<(&'static str, String)> {
-    let mut text = fs::read_to_string(in_the_project(path))?;
+fn with_tables(mut page: String, tables: &Tables) -> Result<String> {
     for (name, table) in tables {
         let (start, end) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
-        let places = text.find(&start).zip(text.find(&end));
-        let (first, last) = places.with_context(|| format!("{path} has no place for the table `{name}`"))?;
-        text.replace_range(first + start.len()..last, table);
-    }
-    Ok((path, text))
-}
-
-/// A row of `bin/operations`.
-#[derive(Deserialize)]
-struct Operation {
-    work: String,
-    peer: String,
-    fftdx_us: f64,
-    peer_us: f64,
-    speed_up: f64,
-}
-
-/// A row of `bin/plans`.
-#[derive(Deserialize)]
-struct Problem {
-    group: String,
-    kind: String,
-    shape: String,
-    speed_up: f64,
-}
-
-fn by_group(path: &str) -> Result<String> {
-    let problems: Vec<Problem> = read_csv(&in_the_project(path))?;
-    let mut groups = Vec::new();
-    for problem in &problems {
-        if !groups.contains(&problem.group.as_str()) {
-            groups.push(problem.group.as_str());
+        if let Some(first) = page.find(&start) {
+            let last = page.find(&end).with_context(|| format!("a page lacks `{end}`"))?;
+            page.replace_range(first + start.len()..last, table);
         }
     }
-    let row = |group: &str| {
-        let own = Vec::from_iter(problems.iter().filter(|problem| [problem.group.as_str(), "all"].contains(&group)));
-        let ratios = Vec::from_iter(own.iter().map(|problem| problem.speed_up));
-        let Problem { kind, shape, speed_up, .. } = own.iter().min_by(|a, b| a.speed_up.total_cmp(&b.speed_up))?;
-        Some(vec![
-            group.into(),
-            own.len().to_string(),
-            format!("{:.2}", geometric_mean(&ratios)),
-            ratios.iter().filter(|ratio| **ratio < 0.95).count().to_string(),
-            format!("{speed_up:.2}, {kind} of {}", shape.replace('x', " × ")),
-        ])
-    };
-    let titles = cells(&["kind", "rows", "geometric mean", "under 0.95", "lowest"]);
-    Ok(markdown([titles].into_iter().chain(groups.into_iter().chain(["all"]).flat_map(row))))
+    Ok(page)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_pages_agree_with_their_csv_files() {
-        for (path, text) in files().unwrap() {
-            assert!(
-                fs::read_to_string(in_the_project(path)).unwrap() == text,
-                "{path} is out of date: run `./x publish`"
-            );
-        }
+#[test]
+fn the_pages_agree_with_their_csv_files() {
+    for (path, text) in files().unwrap() {
+        assert!(fs::read_to_string(&path).unwrap() == text, "{} is out of date: run `./x publish`", path.display());
     }
 }

@@ -7,6 +7,9 @@ use crate::results::{Comparison, Comparisons, Row};
 /// The `f32` instructions that an H100 can issue in a second, which is half its advertised FLOPS.
 pub const H100_PEAK: f64 = 33.5e12;
 
+/// A speed-up under this is a loss, and not noise.
+pub const BEHIND: f64 = 0.95;
+
 type Pick = fn(&Comparison) -> &Option<Row>;
 
 /// The columns of a summary.
@@ -69,13 +72,26 @@ pub fn clusters(comparisons: &Comparisons) -> String {
     markdown(rows)
 }
 
+/// The rows of `works` where plain `Block` or `Cluster` loses.
+pub fn losses(comparisons: &Comparisons, works: [Work; 4]) -> String {
+    let row = |work: Work| {
+        let loss = |(&(format, _, size), all): (&(Format, Work, usize), &Comparison)| {
+            let ratio = all.speed_up(&all.plain).filter(|ratio| *ratio < BEHIND)?;
+            Some(format!("`{}` {size}: {ratio:.2}", format.name()))
+        };
+        let own = Vec::from_iter(comparisons.iter().filter(|(key, _)| key.1 == work).flat_map(loss));
+        vec![format!("`{}`", work.name()), if own.is_empty() { "none".into() } else { own.join("; ") }]
+    };
+    markdown([cells(&["workload", &format!("speed-ups under {BEHIND}")])].into_iter().chain(works.map(row)))
+}
+
 /// A table for each workload, and one of errors. `peak` is the GPU's `f32` instructions a second.
 pub fn every_row(comparisons: &Comparisons, peak: f64) -> String {
     // Only `Block` runs an inverse, for its error.
     let is_shown = |work: &Work| *work != Work::Inverse && comparisons.keys().any(|key| key.1 == *work);
-    let section = |work: Work| format!("### `{}`\n\n{}\n", work.name(), times(comparisons, work, peak));
+    let section = |work: Work| format!("## `{}`\n\n{}\n", work.name(), times(comparisons, work, peak));
     String::from_iter(Work::ALL.into_iter().filter(is_shown).map(section))
-        + "### Relative L2 error\n\n"
+        + "## Relative L2 error\n\n"
         + &errors(comparisons)
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use fftdx::{Complex, Forward};
-use fftdx_bench::{cufft, median, on_the_clock};
+use fftdx_bench::{cufft, median, on_the_clock, print_row};
 use fftdx_host::cust::memory::{CopyDestination, DeviceSlice, UnifiedBuffer};
 use fftdx_host::cust::stream::{Stream, StreamFlags};
 use fftdx_host::plan::{C2c, Problem};
@@ -20,18 +20,23 @@ fn main() -> Result<()> {
     let device = Device::gpu(0)?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
     let mut times = [Vec::new(), Vec::new()];
-    println!("| N | library | µs | 10⁹ items/s | GB/s |\n|---|---|---|---|---|");
     for length in (10..=20).map(|bits| 1 << bits) {
-        for (who, seconds) in measure(&device, &stream, length)?.into_iter().enumerate() {
-            let items = length as f64 / seconds / 1e9;
-            let bytes = items * size_of::<Complex<f32>>() as f64;
-            println!("| {length} | {} | {:.1} | {items:.3} | {bytes:.2} |", NAMES[who], seconds * 1e6);
-            times[who].push((length as f64, seconds));
-        }
+        let both = measure(&device, &stream, length)?;
+        times.iter_mut().zip(both).for_each(|(all, seconds)| all.push((length as f64, seconds)));
+        let items = length as f64 / both[0] / 1e9;
+        let cells = [
+            ("fftdx, µs", format!("{:.1}", both[0] * 1e6)),
+            ("cuFFT, µs", format!("{:.1}", both[1] * 1e6)),
+            ("fftdx, 10⁹ items/s", format!("{items:.3}")),
+            ("fftdx, GB/s", format!("{:.2}", items * size_of::<Complex<f32>>() as f64)),
+        ];
+        print_row("N", &length.to_string(), cells)?;
     }
     for (name, times) in NAMES.iter().zip(&times) {
         let (curve, factor, error) = fit(times);
-        println!("{name}: O({curve}), {:.4} ns × {curve}, RMS error {:.0}%", factor * 1e9, error * 100.0);
+        let cells =
+            [("time", format!("{:.4} ns × {curve}", factor * 1e9)), ("RMS error", format!("{:.0}%", error * 100.0))];
+        print_row("best fit", name, cells)?;
     }
     Ok(())
 }

@@ -32,6 +32,8 @@ impl Effort {
 /// A launch that takes so long is steady, and is timed only so often.
 const LONG_MILLISECONDS: f32 = 2.0;
 const LONG_LAUNCHES: usize = 3;
+/// One that takes so long is timed once.
+const VERY_LONG_MILLISECONDS: f32 = 10.0;
 
 /// The points in each run of rows that is checked: enough for an error to be known within half a percent.
 const POINTS_PER_SAMPLE: usize = 1 << 15;
@@ -154,10 +156,15 @@ impl<T: Float> Harness<T> {
         launch: impl Fn() -> Result<()>,
     ) -> Result<Row> {
         let Effort { warm_ups, launches, repeats, .. } = self.effort;
-        let is_long = milliseconds(1, &launch)?[0] > LONG_MILLISECONDS;
-        let (warm_ups, launches) = if is_long { (0, LONG_LAUNCHES) } else { (warm_ups, launches) };
-        let mut times = milliseconds(warm_ups + launches, launch)?;
-        let median = *times[warm_ups..].select_nth_unstable_by(launches / 2, f32::total_cmp).1;
+        let median_of = |warm_ups: usize, launches: usize| {
+            let mut times = milliseconds(warm_ups + launches, &launch)?;
+            anyhow::Ok(*times[warm_ups..].select_nth_unstable_by(launches / 2, f32::total_cmp).1)
+        };
+        let median = match median_of(0, 1)? {
+            ..LONG_MILLISECONDS => median_of(warm_ups, launches)?,
+            ..VERY_LONG_MILLISECONDS => median_of(0, LONG_LAUNCHES)?,
+            only => only,
+        };
         let transforms = if work == Work::Repeated { repeats << u32::from(self.problem.format.is_real()) } else { 1 };
         let points = (batch * self.problem.size) as f64 * f64::from(transforms);
         Ok(Row {

@@ -5,6 +5,7 @@ mod kernels;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use fftdx::Kernel;
+use fftdx_bench::print_row;
 use fftdx_host::cust::module::Module;
 use fftdx_host::cust::stream::{Stream as DriverStream, StreamFlags};
 use fftdx_host::stream::{Graph, Stream};
@@ -51,6 +52,17 @@ enum Way {
     Blocking,
 }
 
+impl Way {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Driver => "the driver's `cuLaunchKernel`",
+            Self::Queued => "`queue`",
+            Self::Replayed => "`replay` of the whole chain",
+            Self::Blocking => "`launch`",
+        }
+    }
+}
+
 const WAYS: [Way; 4] = [Way::Driver, Way::Queued, Way::Replayed, Way::Blocking];
 
 fn main() -> Result<()> {
@@ -64,14 +76,10 @@ fn main() -> Result<()> {
             times[way].iter_mut().zip(measured).for_each(|(all, time)| all.push(time));
         }
     }
-    println!("microseconds a launch on {device}: medians of {ROUNDS} chains of {LAUNCHES}, and their quartiles");
-    times.as_flattened_mut().iter_mut().for_each(|all| all.sort_by(f64::total_cmp));
-    for (way, columns) in WAYS.iter().zip(&times) {
-        let [host, whole] = [0, 1].map(|column| {
-            let [low, middle, high] = [1, 2, 3].map(|quarter| columns[column][ROUNDS * quarter / 4]);
-            format!("{middle:.3} ({low:.3} to {high:.3}), {:.3} of the driver's", middle / times[0][column][ROUNDS / 2])
-        });
-        println!("{way:?}: to queue {host}; to the end {whole}");
+    for (way, columns) in WAYS.iter().zip(&mut times) {
+        let medians =
+            columns.iter_mut().map(|all| format!("{:.2}", all.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1));
+        print_row("way to launch", way.name(), ["until it is queued", "until it has ended"].into_iter().zip(medians))?;
     }
     Ok(())
 }

@@ -93,7 +93,8 @@ fn time_planning(gpu: &Resident, problems: &[Problem], seed: u64) -> Result<()> 
     let time = |description: Description| Ok(1e3 * on_the_clock(|| Ok(description.plan(&gpu.device)?))?.1);
     let mut random = fastrand::Rng::with_seed(seed);
     let real = (0..100).map(|_| time(Description::new(Transform::R2c, &[random.usize(8000..=15_000)])));
-    println!("100 real transforms: {:.0} ms", real.sum::<Result<f64>>()?);
+    let print = |row: &str, text| fftdx_bench::print_row("planning", row, [("milliseconds", text)]);
+    print("100 real transforms of 8000 to 15000 points, in all", format!("{:.0}", real.sum::<Result<f64>>()?))?;
 
     let ours = problems.iter().map(|problem| time(problem.description())).collect::<Result<Vec<_>>>()?;
     let theirs =
@@ -102,7 +103,8 @@ fn time_planning(gpu: &Resident, problems: &[Problem], seed: u64) -> Result<()> 
         times.sort_by(f64::total_cmp);
         let (mean, median, most) =
             (times.iter().sum::<f64>() / times.len() as f64, times[times.len() / 2], times[times.len() - 1]);
-        println!("{library}: a mean of {mean:.2} ms, a median of {median:.2}, and at most {most:.0}");
+        let row = format!("{} problems in {library}: mean, median and most", times.len());
+        print(&row, format!("{mean:.1}, {median:.1}, {most:.0}"))?;
     }
 
     let (known, device) = (|| Description::new(Transform::C2c, &[1024]), &gpu.device);
@@ -115,8 +117,7 @@ fn time_planning(gpu: &Resident, problems: &[Problem], seed: u64) -> Result<()> 
         }
         anyhow::Ok(other.join().expect("planning does not panic")?)
     })?;
-    println!("a known plan, while another thread compiles: at most {longest:.1} ms");
-    Ok(())
+    print("a known plan while another thread compiles, at most", format!("{longest:.1}"))
 }
 
 /// Random input. cuFFT defines a C2R only for the bins of a real signal.
