@@ -44,8 +44,8 @@ template <class T> __device__ void read(T& to, const T* from, unsigned) { to = *
 template <class T> __device__ void write(T from, T* to, unsigned) { *to = from; }
 #endif
 
-#if defined(MIN_BLOCKS) && STRIDE == 1 && LANES == 1 && SLOTS % 32 == 0
-#define COALESCES 1
+#ifdef MIN_BLOCKS
+#define COALESCES (STRIDE == 1 && LANES == 1 && SLOTS % 32 == 0)
 #endif
 
 // One side of a transform: rows of `length` elements in memory, which threads hold as `Held`.
@@ -179,17 +179,17 @@ __device__ __forceinline__ void convolve(Point* x, const Stored* gains) {
 // perhaps `_together`.
 #define REPEATED(suffix, ...) KERNEL(repeated##suffix, Samples, Samples, , repeat(x, operand, repeats), __VA_ARGS__)
 #define INVERSE(suffix, ...) KERNEL(inverse##suffix, Bins, Samples, , inverse_fft(x, shared), __VA_ARGS__)
-#if IS_REAL && (LENGTH & (LENGTH - 1)) == 0
-#define PADDED(suffix, ...) KERNEL(padded##suffix, FirstHalf, FirstHalf, {}, convolve(x, operand), __VA_ARGS__)
-#else
-#define PADDED(...)
-#endif
 #define FROM_MEMORY(suffix, ...) \
     KERNEL(once##suffix, Samples, Bins, , forward_fft(x, shared), __VA_ARGS__) \
     KERNEL(conv##suffix, Samples, Samples, , convolve(x, operand), __VA_ARGS__) \
     PADDED(suffix, __VA_ARGS__)
 
 #ifdef MIN_BLOCKS
+#if IS_REAL && (LENGTH & (LENGTH - 1)) == 0
+#define PADDED(suffix, ...) KERNEL(padded##suffix, FirstHalf, FirstHalf, {}, convolve(x, operand), __VA_ARGS__)
+#else
+#define PADDED(...)
+#endif
 #define UNBOUNDED (THREADS * SLOTS)
 #define BOUNDED (THREADS * SLOTS, MIN_BLOCKS)
 #define IS_LONG (LENGTH * LANES * VALUE_BYTES / (1 + IS_REAL) >= 65536)

@@ -25,7 +25,6 @@ extern "C" __device__ __forceinline__ void inverse_fft(void* data, void* shared)
 #else
 #define AIDS (Forward::max_threads_per_block), , false
 #endif
-#undef PADDED
 #define PADDED(...)
 #define WORKLOADS(...) REPEATED(, __VA_ARGS__) FROM_MEMORY(, __VA_ARGS__)
 WORKLOADS(AIDS)

@@ -107,3 +107,11 @@ pub fn summary(rows: &[Row]) -> String {
     let titles = cells(&["the C++ kernel", "geometric mean", "over 1.05", "the most"]);
     markdown([titles].into_iter().chain(VARIANTS.into_iter().enumerate().flat_map(row)))
 }
+
+#[test]
+fn the_peers_kernels_compile_on_our_headers() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, cufftdx, header, plain] = [(); 4].map(|()| folder.path().to_owned());
+    on_headers(&Case { format: Format::F32Real, size: 64, ours, cufftdx, header, plain }, 90).unwrap();
+    assert!(fs::read(folder.path().join("advised.cubin")).unwrap().starts_with(b"\x7fELF"));
+}
