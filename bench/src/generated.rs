@@ -234,7 +234,8 @@ mod tests {
             let plan = if size == 19 { plans[0] } else { plans[plans.len() - 1] };
             let workloads = Workloads::new::<f32>(candidates::kind(format), size, plan, request.max_shared_bytes);
             assert!(assembled(&workloads.ptx).unwrap().starts_with(b"\x7fELF"));
-            assert!(workloads.tables.iter().all(|table| !table.is_empty()));
+            assert!(workloads.tables.iter().all(|table| table.is_empty() == (size == 19)));
+            assert_eq!(workloads.ptx.contains("shfl.sync.bfly.b32 %g0"), size == 19);
         }
     }
 }
