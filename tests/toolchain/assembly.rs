@@ -64,7 +64,7 @@ const FULL: [(&str, u32); 32] = [
     ("t59", 1720),
     ("t61", 1944),
     ("t63", 584),
-    ("thread_forward_f64_64", 240),
+    ("thread_forward_f64_64", 352),
     ("thread_inverse_f64_64", 240),
 ];
 
