@@ -52,8 +52,8 @@ measure_all() {
     build_bench
     [ "$sm" = 90 ] || fail "the published figures are an H100's, and this GPU is sm_$sm: use bench."
     build_measurements
-    [ $# = 0 ] || measurements=("$@")
-    for name in "${measurements[@]}"; do
+    [ $# != 0 ] || set -- "${measurements[@]}"
+    for name in "$@"; do
         measure "$name" >target/bench/measured.csv
         mv target/bench/measured.csv "docs/h100/$name.csv"
     done

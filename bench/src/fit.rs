@@ -3,11 +3,12 @@
 use crate::candidates;
 use crate::case::Format;
 use crate::sources::{self, Table};
-use crate::table::{cells, geometric_mean, markdown};
+use crate::table::{cells, markdown};
 use crate::timed::Timed;
 use anyhow::{Context, Result};
 use fftdx::AUTO;
 use fftdx::internal::planner::{CONVOLUTION_POWER, Plan, Profile, Request, Weights, suits_plain};
+use fftdx_bench::geometric_mean;
 
 /// A row of the table must gain this much, in one of the workloads.
 const LEAST_GAIN: f32 = 1.03;

@@ -2,11 +2,12 @@
 
 use crate::case::{Case, Cases, Compiled, Format, LISTING, PLAIN, Work};
 use crate::results::{Row, Who};
-use crate::table::{cells, geometric_mean, markdown};
+use crate::table::{cells, markdown};
 use crate::{candidates, compile};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use fftdx::internal::planner::Plan;
+use fftdx_bench::geometric_mean;
 use fftdx_header::{Header, Options};
 use rayon::prelude::*;
 use std::collections::BTreeMap;

@@ -14,6 +14,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+/// A speed-up under this is a loss, and not noise.
+pub const BEHIND: f64 = 0.95;
+
 /// The PTX of the `kernels.rs` of a `program` here. It is compiled, unless it is `given`.
 pub fn kernels_of(program: &str, given: Option<PathBuf>) -> Result<String> {
     let folder = Path::new("target/bench").join(program);
@@ -29,6 +32,11 @@ pub fn print_row(table: &str, row: &str, cells: impl IntoIterator<Item = (&'stat
     let mut lines = csv::Writer::from_writer(std::io::stdout());
     cells.into_iter().try_for_each(|(column, text)| lines.write_record([table, row, column, &text]))?;
     Ok(lines.flush()?)
+}
+
+/// The mean that suits ratios.
+pub fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
 /// The middle one of `count` results of `measure`.

@@ -1,7 +1,8 @@
 //! The results of the plans' benchmarks as Markdown.
 
 use crate::cells::distinct;
-use crate::table::{BEHIND, cells, geometric_mean, markdown};
+use crate::table::{cells, markdown};
+use fftdx_bench::{BEHIND, geometric_mean};
 use serde::Deserialize;
 
 /// A row of `bin/plans`.

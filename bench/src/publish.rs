@@ -2,7 +2,7 @@
 //!
 //! A page has each table between the lines `<!-- NAME -->` and `<!-- /NAME -->`.
 
-use crate::case::{Format, Work, read_csv};
+use crate::case::{Format, read_csv};
 use crate::{cells, draw, fit, header, plan_tables, plot, results, table};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -34,7 +34,7 @@ fn files() -> Result<Vec<(PathBuf, String)>> {
         ("summary", table::summary(&kernels, &drawn)),
         ("halves", table::summary(&kernels, &halves)),
         ("clusters", table::clusters(&kernels)),
-        ("losses", table::losses(&kernels, [Work::Repeated, Work::Conv, Work::Padded, Work::Once])),
+        ("losses", table::losses(&kernels)),
         ("rows", table::every_row(&kernels, table::H100_PEAK)),
         ("fitted", fit::distances(&read_csv(&measured("search"))?)?),
         ("unseen", fit::distances(&read_csv(&measured("search-unseen"))?)?),

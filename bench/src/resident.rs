@@ -119,8 +119,3 @@ pub fn difference(ours: &[f64], theirs: &[f64], scalar: Scalar) -> Result<f64> {
     };
     Ok(format!("{:.1e}", validate::check(ours, &validate::widen(theirs), tolerance)?).parse()?)
 }
-
-/// The geometric mean.
-pub fn geometric_mean(ratios: &[f64]) -> f64 {
-    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
-}

@@ -3,12 +3,10 @@
 use crate::case::{AS_A_TYPE, Format, Work};
 use crate::draw::Group;
 use crate::results::{Comparison, Comparisons, Row};
+use fftdx_bench::{BEHIND, geometric_mean};
 
 /// The `f32` instructions that an H100 can issue in a second, which is half its advertised FLOPS.
 pub const H100_PEAK: f64 = 33.5e12;
-
-/// A speed-up under this is a loss, and not noise.
-pub const BEHIND: f64 = 0.95;
 
 type Pick = fn(&Comparison) -> &Option<Row>;
 
@@ -34,10 +32,6 @@ pub fn markdown(rows: impl IntoIterator<Item = Vec<String>>) -> String {
 
 pub fn cells(texts: &[&str]) -> Vec<String> {
     texts.iter().map(ToString::to_string).collect()
-}
-
-pub fn geometric_mean(values: &[f64]) -> f64 {
-    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
 /// For each group of `cases`, the geometric mean of each speed-up, with the lowest in brackets.
@@ -72,8 +66,9 @@ pub fn clusters(comparisons: &Comparisons) -> String {
     markdown(rows)
 }
 
-/// The rows of `works` where plain `Block` or `Cluster` loses.
-pub fn losses(comparisons: &Comparisons, works: [Work; 4]) -> String {
+/// The rows where plain `Block` or `Cluster` loses.
+pub fn losses(comparisons: &Comparisons) -> String {
+    let works = [Work::Repeated, Work::Conv, Work::Padded, Work::Once];
     let row = |work: Work| {
         let loss = |(&(format, _, size), all): (&(Format, Work, usize), &Comparison)| {
             let ratio = all.speed_up(&all.plain).filter(|ratio| *ratio < BEHIND)?;

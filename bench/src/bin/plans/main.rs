@@ -5,8 +5,8 @@ mod problem;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use fftdx_bench::resident::{Resident, difference, geometric_mean};
-use fftdx_bench::{cufft, on_the_clock};
+use fftdx_bench::resident::{Resident, difference};
+use fftdx_bench::{BEHIND, cufft, geometric_mean, on_the_clock};
 use fftdx_host::Buffer;
 use fftdx_host::plan::untyped::{Description, Plan, Run, Transform};
 use problem::Problem;
@@ -82,9 +82,9 @@ fn main() -> Result<()> {
 
 fn summarise(group: &str, speed_ups: &[f64]) {
     let (mean, least) = (geometric_mean(speed_ups), speed_ups.iter().copied().fold(f64::INFINITY, f64::min));
-    let slower = speed_ups.iter().filter(|ratio| **ratio < 0.95).count();
+    let slower = speed_ups.iter().filter(|ratio| **ratio < BEHIND).count();
     eprintln!(
-        "{group}: {mean:.3} times cuFFT's speed, at least {least:.2}; {slower} of {} under 0.95",
+        "{group}: {mean:.3} times cuFFT's speed, at least {least:.2}; {slower} of {} under {BEHIND}",
         speed_ups.len()
     );
 }
