@@ -51,7 +51,7 @@ pub const fn tuned(mut request: Request, real: bool) -> Request {
     request
 }
 
-/// A request for the core of a DCT or DST. With fewer threads than this gives a short one, its staging has bank conflicts.
+/// A request for the core of a DCT or DST. A short one was slower with the usual 16 elements per thread.
 pub const fn trigonometric(core: Request) -> Request {
     let is_short = core.is_plain() && core.bits() == 32 && matches!(core.size, 128 | 256);
     if is_short { Request { elements_per_thread: 8, ..core } } else { core }
