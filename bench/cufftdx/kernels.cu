@@ -67,43 +67,52 @@ template <class Held, class InMemory, unsigned length> struct Side {
     }
 #if COALESCES
     // Where a thread holds a whole signal, a group of lanes moves 64 bytes of one row at a time, as in fftdx.
-    static constexpr unsigned GROUP = 64 / sizeof(Held);
-    static __device__ void transpose(Held (&runs)[GROUP], unsigned width) {
+    static constexpr unsigned GROUP = 64 / sizeof(Held), PADDED_LENGTH = (length + GROUP - 1) / GROUP * GROUP;
+    // The lanes that move the run from `start`: its length, up to a power of two.
+    static __device__ unsigned width_at(unsigned start) {
+        unsigned len = length - start < GROUP ? length - start : GROUP;
+        return len > 8 ? 16 : len > 4 ? 8 : len > 2 ? 4 : len;
+    }
+    static __device__ void transpose(Held* runs) {
 #pragma unroll
-        for (unsigned bit = 1; bit < GROUP; bit *= 2) {
+        for (unsigned start = 0; start < length; start += GROUP) {
 #pragma unroll
-            for (unsigned pair = 0; pair < GROUP / 2; ++pair) {
-                if (bit >= width || pair >= width / 2) continue;
-                unsigned lower = 2 * pair - pair % bit;
+            for (unsigned bit = 1; bit < GROUP; bit *= 2) {
 #pragma unroll
-                for (unsigned part = 0; part < sizeof(Held) / sizeof(Real); ++part) {
-                    Real low = ((Real*)&runs[lower])[part], high = ((Real*)&runs[lower + bit])[part];
-                    Real received = __shfl_xor_sync(~0u, threadIdx.y & bit ? low : high, bit);
-                    ((Real*)&runs[lower])[part] = threadIdx.y & bit ? received : low;
-                    ((Real*)&runs[lower + bit])[part] = threadIdx.y & bit ? high : received;
+                for (unsigned pair = 0; pair < GROUP / 2; ++pair) {
+                    if (bit >= width_at(start) || pair >= width_at(start) / 2) continue;
+                    Held* lower = runs + start + 2 * pair - pair % bit;
+#pragma unroll
+                    for (unsigned part = 0; part < sizeof(Held) / sizeof(Real); ++part) {
+                        Real &low = ((Real*)lower)[part], &high = ((Real*)(lower + bit))[part];
+                        Real received = __shfl_xor_sync(~0u, threadIdx.y & bit ? low : high, bit);
+                        low = threadIdx.y & bit ? received : low;
+                        high = threadIdx.y & bit ? high : received;
+                    }
                 }
             }
         }
     }
+    // It goes row by row, so that accesses to one sector follow each other.
     template <bool loads> static __device__ void move_together(Point* x, Held* rows) {
+        Held runs[PADDED_LENGTH]{};
 #pragma unroll
-        for (unsigned start = 0; start < length; start += GROUP) {
-            unsigned len = length - start < GROUP ? length - start : GROUP;
-            unsigned width = len > 8 ? 16 : len > 4 ? 8 : len > 2 ? 4 : len, column = threadIdx.y % width;
-            Held runs[GROUP]{}, *place = rows + first() - column * length + start + column;
+        for (unsigned i = 0; i < length; ++i) if (!loads) runs[i] = ((Held*)x)[i];
+        if (!loads) transpose(runs);
 #pragma unroll
-            for (unsigned i = 0; i < GROUP; ++i) if (!loads && i < len) runs[i] = ((Held*)x)[start + i];
-            if (!loads) transpose(runs, width);
+        for (unsigned row = 0; row < GROUP; ++row) {
 #pragma unroll
-            for (unsigned i = 0; i < GROUP; ++i) {
-                if (i >= width || column >= len) continue;
-                if (loads) runs[i] = place[i * length];
-                else place[i * length] = runs[i];
+            for (unsigned start = 0; start < length; start += GROUP) {
+                unsigned column = threadIdx.y % width_at(start);
+                if (row >= width_at(start) || start + column >= length) continue;
+                Held* place = rows + first() - column * length + column + (row * length + start);
+                if (loads) runs[start + row] = *place;
+                else *place = runs[start + row];
             }
-            if (loads) transpose(runs, width);
-#pragma unroll
-            for (unsigned i = 0; i < GROUP; ++i) if (loads && i < len) ((Held*)x)[start + i] = runs[i];
         }
+        if (loads) transpose(runs);
+#pragma unroll
+        for (unsigned i = 0; i < length; ++i) if (loads) ((Held*)x)[i] = runs[i];
     }
     static __device__ void load_together(Point* x, const void* rows) { move_together<true>(x, (Held*)rows); }
     static __device__ void store_together(Point* x, void* rows) { move_together<false>(x, (Held*)rows); }
