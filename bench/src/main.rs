@@ -79,12 +79,6 @@ enum Step {
         /// Searches the benchmark's lengths of this seed, and not those that the planner is fitted to.
         #[arg(long)]
         draw: Option<u64>,
-        /// Starts no more lengths after so many seconds.
-        #[arg(long, default_value_t = 3600)]
-        seconds: u64,
-        /// Skips the lengths of this earlier search.
-        #[arg(long)]
-        after: Option<PathBuf>,
     },
     /// Prints how far the planner's choices are from the best of a search, as a Markdown table.
     ReportSearch { csv: PathBuf },
@@ -125,11 +119,8 @@ fn main() -> Result<()> {
             measure::all(&cases, &csv, if alone { Field::Alone } else { Field::WithPeers })
         }
         #[cfg(feature = "cuda")]
-        Step::Search { csv, draw, seconds, after } => {
-            let done: Vec<timed::Timed> = after.map_or(Ok(Vec::new()), |path| case::read_csv(&path))?;
-            let mut lengths = draw.map_or_else(search::lengths_to_fit, draw::benchmark);
-            lengths.retain(|length| done.iter().all(|row| (row.format, row.n) != *length));
-            measure::search::all(&lengths, &csv, seconds)
+        Step::Search { csv, draw } => {
+            measure::search::all(&draw.map_or_else(search::lengths_to_fit, draw::benchmark), &csv)
         }
         Step::BuildHeader(cases) => header::compile(&cases),
         #[cfg(feature = "cuda")]

@@ -15,7 +15,6 @@ use fftdx_host::cust::{self, module::Module};
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::mpsc;
-use std::time::Instant;
 
 struct Kernels {
     plan: Plan,
@@ -31,8 +30,8 @@ fn compiled(format: Format, size: usize, plan: Plan) -> Result<Kernels> {
 }
 
 /// Writes a row to `csv` for each plan of each case. One with a wrong result gets none, and fails the run at its end.
-pub fn all(cases: &[(Format, usize)], csv: &Path, seconds: u64) -> Result<()> {
-    let (_context, start) = (cust::quick_init()?, Instant::now());
+pub fn all(cases: &[(Format, usize)], csv: &Path) -> Result<()> {
+    let _context = cust::quick_init()?;
     let [single, double, single_real, double_real] = draw::FORMATS;
     let mut singles = [Harness::<f32>::new(single, Effort::QUICK)?, Harness::new(single_real, Effort::QUICK)?];
     let mut doubles = [Harness::<f64>::new(double, Effort::QUICK)?, Harness::new(double_real, Effort::QUICK)?];
@@ -40,8 +39,7 @@ pub fn all(cases: &[(Format, usize)], csv: &Path, seconds: u64) -> Result<()> {
     let (sender, receiver) = mpsc::channel();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let in_time = cases.iter().take_while(|_| start.elapsed().as_secs() < seconds);
-            in_time.par_bridge().try_for_each(|&(format, size)| {
+            cases.iter().par_bridge().try_for_each(|&(format, size)| {
                 let plans = search::plans(format, size).into_par_iter();
                 sender.send((format, size, plans.map(|plan| compiled(format, size, plan)).collect::<Vec<_>>())).ok()
             })
