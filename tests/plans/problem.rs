@@ -47,8 +47,8 @@ fn is_real(array: &Stored) -> bool {
     matches!(array.format, Format::Real(_))
 }
 
-fn has_long_prime(length: usize) -> bool {
-    (1000..=length).any(|prime| length.is_multiple_of(prime) && (2..=prime.isqrt()).all(|factor| prime % factor != 0))
+fn has_prime_from(least: usize, length: usize) -> bool {
+    (least..=length).any(|prime| length.is_multiple_of(prime) && (2..=prime.isqrt()).all(|factor| prime % factor != 0))
 }
 
 fn along(array: &Dense, axis: usize, kind: Kind, size: usize, inverse: bool, norm: Norm) -> Dense {
@@ -196,11 +196,15 @@ impl Problem {
         let power = |values: &[Value]| values.iter().map(Value::norm_sqr).sum::<f64>() / values.len() as f64;
         let slack =
             (power(&whole.values) / power(&expected)).sqrt().max(1.0) * if expected.len() < 16 { 8.0 } else { 1.0 };
+        // A convolution's reference is three transforms.
+        let long_prime = if self.taps.is_some() { 1000 } else { 4000 };
         let tolerance = match (self.output.scalar(), self.precision) {
             (Scalar::F16, _) => 5e-4,
             (Scalar::Bf16, _) => 4e-3,
             // At such primes the reference itself is off by up to 3e-15.
-            (Scalar::F64, Scalar::F64) if self.lengths.iter().any(|&length| has_long_prime(length)) => 6e-15,
+            (Scalar::F64, Scalar::F64) if self.lengths.iter().any(|&length| has_prime_from(long_prime, length)) => {
+                6e-15
+            }
             (Scalar::F64, Scalar::F64) => 3e-15,
             _ => 9e-7,
         };
