@@ -24,5 +24,6 @@ pub use parameter::{
     ContextParameter, Parameter, SPARE_ITEMS_SHIFT, Word, add_array, added_array, shape_of, signature, with_spare_items,
 };
 pub use reducible::{Ordered, Summand};
+pub(crate) use reduction::{Carried, Words};
 pub use shape::{BlockShape, Shape, Threads};
 pub use shared::Shared;

@@ -99,18 +99,21 @@ impl Geometry {
     }
 }
 
+/// The bits of one element, and room for an index.
+pub type Words = [u32; 5];
+
 /// What passes between threads, 32 bits at a time: an element, or one with an index.
 pub trait Carried: Copy {
     const WORDS: usize;
-    fn to_words(self) -> [u32; 5];
-    fn from_words(words: [u32; 5]) -> Self;
+    fn to_words(self) -> Words;
+    fn from_words(words: Words) -> Self;
 }
 
 impl<T: Element> Carried for T {
     const WORDS: usize = size_of::<T>().div_ceil(size_of::<u32>());
 
     #[inline(always)]
-    fn to_words(self) -> [u32; 5] {
+    fn to_words(self) -> Words {
         let mut words = [0; 5];
         // SAFETY: an element has at most 16 bytes, and no padding.
         unsafe { words.as_mut_ptr().cast::<T>().write_unaligned(self) };
@@ -118,7 +121,7 @@ impl<T: Element> Carried for T {
     }
 
     #[inline(always)]
-    fn from_words(words: [u32; 5]) -> Self {
+    fn from_words(words: Words) -> Self {
         // SAFETY: an element has at most 16 bytes, and any bits make a valid one.
         unsafe { words.as_ptr().cast::<T>().read_unaligned() }
     }
@@ -128,14 +131,14 @@ impl<T: Element> Carried for (T, u32) {
     const WORDS: usize = T::WORDS + 1;
 
     #[inline(always)]
-    fn to_words(self) -> [u32; 5] {
+    fn to_words(self) -> Words {
         let mut words = self.0.to_words();
         words[T::WORDS] = self.1;
         words
     }
 
     #[inline(always)]
-    fn from_words(words: [u32; 5]) -> Self {
+    fn from_words(words: Words) -> Self {
         (T::from_words(words), words[T::WORDS])
     }
 }

@@ -10,13 +10,11 @@ use crate::architecture::WARP_THREADS;
 use crate::constant::min;
 use crate::device::{inlined, unroll};
 use crate::element::Element;
-use crate::kernel::{Batch, BlockShape, Context};
+use crate::kernel::{Batch, BlockShape, Carried, Context, Words};
 use crate::number::Point;
 use crate::plan::{COALESCED_BYTES, MAX_ELEMENTS, coalesces};
 use crate::precision::Precision;
 
-/// The bits of one element.
-type Words = [u32; 4];
 /// A row, or before it is transposed what a lane moves of each run.
 type Held = [Words; MOST_ELEMENTS];
 /// The real numbers of a thread's points and one more bin, up to a whole run.
@@ -57,11 +55,11 @@ pub unsafe fn load<F: ValueTypes, S: BlockShape, U: Element, P: Point<F::Scalar>
         N,
         inlined!(|index: usize, place| {
             // SAFETY: the place is in a row of this warp.
-            held[index] = to_words(unsafe { input.read_unchecked(place) });
+            held[index] = unsafe { input.read_unchecked(place) }.to_words();
         }),
     );
     transpose::<F, S, U, P, true>(cx, &mut held);
-    unroll!(index < [elements::<F, S, U, P, true>()] => take(index, from_words(held[index])));
+    unroll!(index < [elements::<F, S, U, P, true>()] => take(index, U::from_words(held[index])));
     cx.this.sync_warp();
 }
 
@@ -76,14 +74,14 @@ pub unsafe fn store<F: ValueTypes, S: BlockShape, U: Element, P: Point<F::Scalar
     mut give: impl FnMut(usize) -> U,
 ) {
     let mut held: Held = [[0; _]; _];
-    unroll!(index < [elements::<F, S, U, P, false>()] => held[index] = to_words(give(index)));
+    unroll!(index < [elements::<F, S, U, P, false>()] => held[index] = give(index).to_words());
     transpose::<F, S, U, P, false>(cx, &mut held);
     each_place::<F, S, U, P, false>(
         cx,
         N,
         inlined!(|index: usize, place| {
             // SAFETY: the place is in a row of this warp.
-            unsafe { output.write_unchecked(place, from_words(held[index])) }
+            unsafe { output.write_unchecked(place, U::from_words(held[index])) }
         }),
     );
     cx.this.sync_warp();
@@ -173,20 +171,6 @@ impl Group {
 
 /// The bits of the widest group's lanes.
 const STAGES: usize = crate::constant::log2(Group::widest::<u32>());
-
-#[inline(always)]
-fn to_words<U: Element>(element: U) -> Words {
-    let mut words = Words::default();
-    // SAFETY: an element has at most 16 bytes, and no padding.
-    unsafe { words.as_mut_ptr().cast::<U>().write_unaligned(element) };
-    words
-}
-
-#[inline(always)]
-fn from_words<U: Element>(words: Words) -> U {
-    // SAFETY: an element has at most 16 bytes, and any bits make a valid one.
-    unsafe { words.as_ptr().cast::<U>().read_unaligned() }
-}
 
 // The emulator's threads move their own rows, so threads of the host stand in for a warp.
 #[cfg(test)]
