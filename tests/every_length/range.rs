@@ -55,8 +55,8 @@ fn powers_of_two_need_the_room_that_the_manual_states() {
 
 #[test]
 fn other_lengths_and_norms_need_no_more_room_than_their_length() {
-    let mut all =
-        Vec::from_iter([101, 257, 1000, 1009, 1920, 6144].into_iter().flat_map(|size| transforms(size, &[AUTO])));
+    let sizes = [13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 101, 257, 1000, 1009, 1920, 6144];
+    let mut all = Vec::from_iter(sizes.into_iter().flat_map(|size| transforms(size, &[AUTO])));
     all.extend(
         [3, 5].map(|norm| case(Kind::Complex, Request::block::<f32, Sm90>(1024, AUTO, AUTO), norm).unwrap().descriptor),
     );

@@ -35,8 +35,8 @@ const OTHERS: [&str; 17] = [
 /// that their stack frames may have on sm_90. `b…` are block FFTs of that length, and `t…` thread FFTs in `f64`.
 const FULL: [(&str, u32); 32] = [
     ("b12167", 1048),
-    ("b24389", 64),
-    ("b29791", 184),
+    ("b24389", 120),
+    ("b29791", 224),
     ("b318", 384),
     ("b32760", 496),
     ("b4099", 160),
@@ -69,10 +69,11 @@ const FULL: [(&str, u32); 32] = [
 ];
 
 /// Kernels that would fit the registers, but spill a little under their launch bounds.
-const CAPPED: [(&str, u32); 14] = [
+const CAPPED: [(&str, u32); 15] = [
     ("apply_circular_4096", 40),
     ("apply_on_a_thread", 8),
     ("apply_rader_257", 8),
+    ("apply_real_causal_333", 8),
     ("convolve_f32_128", 8),
     ("convolve_f32_256", 8),
     ("convolve_f64_32", 8),

@@ -4,5 +4,6 @@
 mod arithmetic;
 pub mod merged;
 pub mod plain;
+mod prime;
 
 pub use arithmetic::{Outputs, Slots, Values, add_product, swapped_if};

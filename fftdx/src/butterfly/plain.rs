@@ -2,8 +2,7 @@
 //! first pass, and every radix that is not a power of two.
 //!
 //! Powers of two use the conjugate-pair split radix (Kamar and Elcherif, 1989), coprime factors the prime-factor
-//! algorithm (Good, 1958; Thomas, 1963), other prime powers Cooley-Tukey, and primes the direct sum over symmetric
-//! pairs, or where that takes more Rader's algorithm (1968).
+//! algorithm (Good, 1958; Thomas, 1963), other prime powers Cooley-Tukey, and [primes](super::prime) real correlations.
 //!
 //! Every multiplication is fused into an addition (Linzer and Feig, 1993): a root `c·(1 + it)` is applied as `1 + it`,
 //! and `c` is carried along until the next sum absorbs it.
@@ -14,8 +13,8 @@
 use super::arithmetic::{Outputs, Slots, Values, scaled_sum_and_difference, sum_and_difference, times_minus_i};
 use crate::constant::{const_for, is_power_of_two};
 use crate::device::select;
-use crate::factors::{fill_powers, least_factor};
-use crate::plan::{MAX_ELEMENTS, is_convolved};
+use crate::factors::least_factor;
+use crate::plan::{MAX_ELEMENTS, PrimeForm};
 use crate::precision::{Precision, negative};
 use crate::roots::root;
 use num_complex::Complex;
@@ -116,9 +115,9 @@ pub const fn absorbed_points(steps: &[PlainStep]) -> (u64, usize) {
 }
 
 /// Derives the butterfly of `radix`, and writes as many of its steps as `steps` has room for. Returns their full count,
-/// and where the outputs end. One that `is_half` has no range to spare for the values inside a convolution.
-pub const fn derive(radix: usize, is_half: bool, steps: &mut [PlainStep]) -> (usize, Outputs) {
-    let mut writer = Writer { is_half, steps, len: 0, free: [0; _], free_count: MAX_ELEMENTS, touched: [false; _] };
+/// and where the outputs end.
+pub const fn derive(radix: usize, form: PrimeForm, steps: &mut [PlainStep]) -> (usize, Outputs) {
+    let mut writer = Writer { form, steps, len: 0, free: [0; _], free_count: MAX_ELEMENTS, touched: [false; _] };
     const_for!(i in 0..MAX_ELEMENTS => writer.free[i] = (MAX_ELEMENTS + i) as u8);
     let mut terms = [Term { slot: 0, scale: 1.0, quarter_turn: false, lowest_input: 0 }; _];
     let mut outputs = [0; _];
@@ -134,29 +133,29 @@ pub const fn derive(radix: usize, is_half: bool, steps: &mut [PlainStep]) -> (us
 /// A value while steps are derived: `scale * slots[slot]`, times -i if `quarter_turn`. These factors cost nothing until
 /// a step absorbs them.
 #[derive(Clone, Copy)]
-struct Term {
-    slot: u8,
+pub(super) struct Term {
+    pub(super) slot: u8,
     scale: f64,
     quarter_turn: bool,
     /// The lowest input that is part of it.
     lowest_input: u8,
 }
 
-type Terms = [Term; MAX_ELEMENTS];
+pub(super) type Terms = [Term; MAX_ELEMENTS];
 
 impl Term {
-    const fn times(self, factor: f64) -> Self {
+    pub(super) const fn times(self, factor: f64) -> Self {
         Self { scale: self.scale * factor, ..self }
     }
 
-    const fn times_minus_i(self) -> Self {
+    pub(super) const fn times_minus_i(self) -> Self {
         Self { quarter_turn: !self.quarter_turn, ..self.times(if self.quarter_turn { -1.0 } else { 1.0 }) }
     }
 }
 
 /// Runs a DFT on terms, and records the steps that it takes.
-struct Writer<'a> {
-    is_half: bool,
+pub(super) struct Writer<'a> {
+    pub(super) form: PrimeForm,
     steps: &'a mut [PlainStep],
     len: usize,
     /// A stack of the slots that hold nothing.
@@ -167,12 +166,12 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    const fn take_slot(&mut self) -> u8 {
+    pub(super) const fn take_slot(&mut self) -> u8 {
         self.free_count -= 1;
         self.free[self.free_count]
     }
 
-    const fn release(&mut self, term: Term) {
+    pub(super) const fn release(&mut self, term: Term) {
         self.free[self.free_count] = term.slot;
         self.free_count += 1;
     }
@@ -198,17 +197,17 @@ impl Writer<'_> {
     }
 
     /// `a + b` and `a - b`, in place.
-    const fn butterfly(&mut self, a: Term, b: Term) -> (Term, Term) {
+    pub(super) const fn butterfly(&mut self, a: Term, b: Term) -> (Term, Term) {
         self.combine(a, b, a.slot, b.slot)
     }
 
     /// `a + b`, into `slot`.
-    const fn add(&mut self, a: Term, b: Term, slot: u8) -> Term {
+    pub(super) const fn add(&mut self, a: Term, b: Term, slot: u8) -> Term {
         self.combine(a, b, slot, DISCARD).0
     }
 
     /// `x * w`. The larger part of `w` is the one carried along, so that no intermediate value grows.
-    const fn rotate(&mut self, x: Term, w: Complex<f64>) -> Term {
+    pub(super) const fn rotate(&mut self, x: Term, w: Complex<f64>) -> Term {
         let (real, imaginary) = (x.times(w.re), x.times(-w.im).times_minus_i());
         if w.im == 0.0 {
             real
@@ -220,13 +219,12 @@ impl Writer<'_> {
     }
 
     /// Replaces the first `size` terms by their DFT.
-    const fn transform(&mut self, size: usize, x: &mut Terms) {
+    pub(super) const fn transform(&mut self, size: usize, x: &mut Terms) {
         let prime = least_factor(size);
         match size {
             1 => {}
             2 => (x[0], x[1]) = self.butterfly(x[0], x[1]),
             _ if is_power_of_two(size) => self.split_radix(size, x),
-            _ if is_convolved(size) && !self.is_half => self.rader(size, x),
             _ if prime == size => self.odd_prime(size, x),
             _ => self.two_factors(size, prime, x),
         }
@@ -274,91 +272,51 @@ impl Writer<'_> {
             const_for!(j in 0..outer => x[k + j * inner] = part[if coprime { (k + j * inner) % outer } else { j }]);
         });
     }
-
-    /// Rader's algorithm: in the order of a generator's powers, all but point 0 are a cyclic convolution. It is in place.
-    const fn rader(&mut self, prime: usize, x: &mut Terms) {
-        let (length, mut powers, mut terms) = (prime - 1, [0; MAX_ELEMENTS], *x);
-        let powers = powers.split_at_mut(length).0;
-        fill_powers(powers);
-        let filter = rader_filter(powers);
-        const_for!(j in 0..length => terms[j] = x[powers[j] as usize]);
-        self.transform(length, &mut terms);
-
-        // Point 0 reaches every other bin as part of the convolution's mean.
-        let (first, spare) = (x[0], self.take_slot());
-        x[0] = self.add(first, terms[0], spare);
-        terms[0] = self.add(first, terms[0].times(-1.0 / length as f64), terms[0].slot);
-        self.release(first);
-        const_for!(k in 1..length => terms[k] = self.rotate(terms[k], filter[k]));
-        self.transform(length, &mut terms);
-        const_for!(j in 0..length => x[powers[j] as usize] = terms[j]);
-    }
-
-    /// The direct sum, over the sums and differences of points `j` and `size - j`.
-    const fn odd_prime(&mut self, size: usize, x: &mut Terms) {
-        let half = size / 2;
-        let mut pairs = *x;
-        let mut roots = [root(0, 1); MAX_ELEMENTS];
-        const_for!(j in 1..size => roots[j] = root(j, size));
-        const_for!(j in 1..half + 1 => (pairs[j], pairs[size - j]) = self.butterfly(x[j], x[size - j]));
-        const_for!(k in 1..half + 1 => {
-            let (even_slot, odd_slot) = (self.take_slot(), self.take_slot());
-            let (mut even, mut odd) = (pairs[0], pairs[size - 1].times(-roots[k].im));
-            const_for!(j in 1..half + 1 => {
-                let w = roots[j * k % size];
-                even = self.add(even, pairs[j].times(w.re), even_slot);
-                if j > 1 {
-                    odd = self.add(odd, pairs[size - j].times(-w.im), odd_slot);
-                }
-            });
-            (x[k], x[size - k]) = self.combine(even, odd.times_minus_i(), even_slot, odd_slot);
-        });
-        const_for!(j in 1..half + 1 => x[0] = self.add(x[0], pairs[j], x[0].slot));
-        const_for!(j in 1..size => self.release(pairs[j]));
-    }
-}
-
-/// The inverse DFT of the roots whose exponents are `powers`. Its sums are compensated, for the sake of `f64`.
-const fn rader_filter(powers: &[u16]) -> [Complex<f64>; MAX_ELEMENTS] {
-    let (length, mut filter) = (powers.len(), [Complex::new(0.0, 0.0); MAX_ELEMENTS]);
-    let (mut points, mut turns) = (filter, filter);
-    const_for!(j in 0..length => (points[j], turns[j]) = (root(powers[j] as usize, length + 1), root(j, length)));
-    const_for!(k in 1..length => {
-        let (mut sums, mut lost) = ([0.0; 2], [0.0; 2]);
-        const_for!(j in 0..length => {
-            let (a, b) = (points[j], turns[j * k % length]);
-            let parts = [a.re * b.re + a.im * b.im - lost[0], a.im * b.re - a.re * b.im - lost[1]];
-            let next = [sums[0] + parts[0], sums[1] + parts[1]];
-            (sums, lost) = (next, [next[0] - sums[0] - parts[0], next[1] - sums[1] - parts[1]]);
-        });
-        filter[k] = Complex::new(sums[0] / length as f64, sums[1] / length as f64);
-    });
-    filter
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::CONVOLVED_PRIMES;
+    use crate::plan::SPLIT_PRIMES;
 
-    fn instructions(radix: usize, is_half: bool) -> usize {
+    fn instructions(radix: usize, form: PrimeForm) -> usize {
         let mut steps = [PlainStep::IDLE; 2000];
-        let (len, _) = derive(radix, is_half, &mut steps);
+        let (len, _) = derive(radix, form, &mut steps);
         steps[..len].iter().map(|step| if step.difference == DISCARD { 2 } else { 4 }).sum()
+    }
+
+    #[test]
+    fn every_radix_in_every_form_agrees_with_the_definition() {
+        let forms = [PrimeForm::Direct, PrimeForm::Split, PrimeForm::LongInPlace];
+        for (radix, form) in (2..=MAX_ELEMENTS).flat_map(|radix| forms.map(|form| (radix, form))) {
+            let input = |j: usize| root(j * j + 1, 1009) * (1.0 + (j % 5) as f64);
+            let mut steps = [PlainStep::IDLE; 2000];
+            let (len, outputs) = derive(radix, form, &mut steps);
+            for nonzero in [radix, radix / 2, 1] {
+                let mut slots: Slots<f64> = [f64::NAN.into(); _];
+                (0..radix).for_each(|j| slots[j] = if j < nonzero { input(j) } else { Complex::ZERO });
+                slots[0] *= 3.0;
+                steps[..len].iter().for_each(|step| step.apply_sparse(&mut slots, nonzero, 3.0));
+                for k in 0..radix {
+                    let sum: Complex<f64> = (0..nonzero).map(|j| input(j) * root(j * k, radix) * 3.0).sum();
+                    assert!((slots[outputs[k] as usize] - sum).l1_norm() < 3e-13, "bin {k} of {radix}, {form:?}");
+                }
+            }
+        }
     }
 
     #[test]
     fn takes_the_fewest_known_instructions() {
         for (radix, expected) in [(3, 12), (5, 32), (8, 52), (12, 96), (16, 144), (20, 208), (32, 372), (64, 912)] {
-            assert_eq!(instructions(radix, false), expected, "radix {radix}");
+            assert_eq!(instructions(radix, PrimeForm::Split), expected, "radix {radix}");
         }
     }
 
     #[test]
-    fn the_planner_knows_what_a_convolved_prime_takes() {
-        for (prime, expected) in CONVOLVED_PRIMES {
-            assert_eq!(instructions(prime, false), expected, "radix {prime}");
-            assert!(expected < instructions(prime, true));
+    fn the_planner_knows_what_a_split_prime_takes() {
+        for (prime, expected) in SPLIT_PRIMES {
+            assert_eq!(instructions(prime, PrimeForm::Split), expected, "radix {prime}");
+            assert!(expected < instructions(prime, PrimeForm::Direct));
         }
     }
 }

@@ -226,7 +226,7 @@ fn butterfly<T: Precision, K: Known<PreparedPass<'static, T>>>(
     if gain != 1.0 {
         slots[0] *= T::from_f64(gain);
     }
-    if known!(prepared: K => matches!(prepared.pass.twiddling, Twiddling::Before)) {
+    if known!(prepared: K => matches!(prepared.pass.twiddling, Twiddling::Before { .. })) {
         unroll!(j < [prepared: K => prepared.pass.radix - 1] => {
             if known!(prepared: K => prepared.absorbed) >> (j + 1) & 1 == 0 {
                 slots[j + 1] = multiply(slots[j + 1], twiddles[j]);

@@ -74,7 +74,7 @@ impl Butterflies {
             if !matches!(twiddling, Twiddling::Merged { .. }) {
                 if of_radix[radix].is_none() {
                     let free = steps.split_at_mut(min(this.step_count, steps.len())).1;
-                    let (count, outputs) = plain::derive(radix, plan.factorisations[factorisation].is_half, free);
+                    let (count, outputs) = plain::derive(radix, plan.factorisations[factorisation].prime_form, free);
                     of_radix[radix] = Some((this.step_count, count, outputs));
                     this.step_count += count;
                 }
@@ -105,7 +105,7 @@ impl<'a, T: Copy> PreparedPlan<'a, T> {
             prepared.section = Section::of(&plan.factorisations[factorisation], index);
             prepared.plain = steps.split_at(first).1.split_at(count).0;
             prepared.outputs = outputs;
-            if matches!(prepared.pass.twiddling, Twiddling::Before) {
+            if matches!(prepared.pass.twiddling, Twiddling::Before { .. }) {
                 (prepared.absorbed, prepared.absorbing_steps) = plain::absorbed_points(prepared.plain);
             }
             prepared.twiddles = tables.twiddles[factorisation];

@@ -40,7 +40,7 @@ impl Section {
         let first_kept = before.first_kept + before.sets * before.count();
         let stored = match pass.twiddling {
             Twiddling::None => return Self { start, end: start, first_kept, ..Self::EMPTY },
-            Twiddling::Before => pass.twiddles(),
+            Twiddling::Before { span } => span - 1 + (pass.radix - 1) / span,
             Twiddling::Merged { stored, .. } => stored,
         };
         let width = min(stored, 16 / factorisation.value_bytes);
@@ -71,10 +71,9 @@ pub const fn fill(factorisation: &Factorisation, table: &mut [Complex<f64>]) {
             if let Twiddling::Merged { form, .. } = twiddling {
                 let twiddle = &MergedButterfly::of(radix, form).twiddles[i];
                 const_for!(k in 0..sub_length => table[first + k * section.width] = twiddle.entry(k, sub_length));
-            } else {
-                const_for!(k in 0..sub_length => {
-                    table[first + k * section.width] = root(k * (i + 1), sub_length * radix);
-                });
+            } else if let Twiddling::Before { span } = twiddling {
+                let power = if i + 1 < span { i + 1 } else { (i + 2 - span) * span };
+                const_for!(k in 0..sub_length => table[first + k * section.width] = root(k * power, sub_length * radix));
             }
         });
     });

@@ -8,6 +8,7 @@ use crate::butterfly::merged::Twiddle;
 use crate::constant::Known;
 use crate::device::{known, unroll};
 use crate::machine::Machine;
+use crate::plan::Twiddling;
 use crate::precision::{Precision, multiply};
 use num_complex::Complex;
 
@@ -39,11 +40,22 @@ pub unsafe fn load<T: Precision, K: Known<PreparedPass<'static, T>>>(
             }
         }
     });
-    unroll!(i < [prepared: K => prepared.section.derived] => {
-        let Twiddle { source, factor, .. } = known!(prepared: K => &prepared.merged.twiddles)[stored + i];
-        let factor = Complex { re: T::from_f64(factor.re), im: T::from_f64(factor.im) };
-        twiddles[stored + i] = multiply(twiddles[source], factor);
-    });
+    if let Twiddling::Before { span } = known!(prepared: K => prepared.pass.twiddling) {
+        // From the highest power down, so that no factor is overwritten before its last use.
+        unroll!(i < [prepared: K => if prepared.section.derived > 0 { prepared.pass.twiddles() } else { 0 }] => {
+            let power = known!(prepared: K => prepared.pass.twiddles()) - i;
+            if power >= span {
+                let (multiple, rest) = (twiddles[span - 2 + power / span], power % span);
+                twiddles[power - 1] = if rest == 0 { multiple } else { multiply(twiddles[rest - 1], multiple) };
+            }
+        });
+    } else {
+        unroll!(i < [prepared: K => prepared.section.derived] => {
+            let Twiddle { source, factor, .. } = known!(prepared: K => &prepared.merged.twiddles)[stored + i];
+            let factor = Complex { re: T::from_f64(factor.re), im: T::from_f64(factor.im) };
+            twiddles[stored + i] = multiply(twiddles[source], factor);
+        });
+    }
 }
 
 /// Loads the twiddles of all a thread's rounds into their places in `kept`.

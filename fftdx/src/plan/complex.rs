@@ -6,6 +6,7 @@ use super::decomposition::Decomposition;
 use super::factorisation::Factorisation;
 use super::limits::{MAX_ARBITRARY_SIZE, MAX_AXES, MAX_ELEMENTS, MAX_LONG_FACTOR};
 use super::pass::Pass;
+use super::pass::PrimeForm;
 use super::radices::Radices;
 use super::refusal::Refusal;
 use super::request::{AUTO, Request};
@@ -204,6 +205,11 @@ impl Plan {
             threads,
             value_bytes,
             is_half: request.is_half,
+            prime_form: match value_bytes {
+                _ if request.is_half => PrimeForm::Direct,
+                16 if threads > 1 || !request.has_real_points => PrimeForm::LongInPlace,
+                _ => PrimeForm::Split,
+            },
             radices,
             decomposition,
             layout,

@@ -27,19 +27,15 @@ const COMFORTABLE_REGISTERS: usize = 56;
 /// One thread's work, above which a kernel with two such transforms overflows the instruction cache.
 const CACHED_WORK: usize = 36_000;
 
-/// The primes whose butterfly is Rader's convolution, and its instructions. The direct sum takes about `p² + 2p`.
-pub const CONVOLVED_PRIMES: [(usize, usize); 7] =
-    [(29, 762), (31, 806), (37, 1002), (41, 1114), (43, 1310), (53, 2058), (61, 1850)];
+/// The primes whose butterfly's splits save over a fifth, and its instructions. All others count as the direct sum,
+/// which takes about `p² + 2p`.
+pub const SPLIT_PRIMES: [(usize, usize); 7] =
+    [(29, 658), (31, 680), (37, 840), (41, 1130), (43, 1176), (53, 2002), (61, 1830)];
 
-/// Whether `radix` is one of [`CONVOLVED_PRIMES`].
-pub const fn is_convolved(radix: usize) -> bool {
-    convolution_instructions(radix).is_some()
-}
-
-const fn convolution_instructions(radix: usize) -> Option<usize> {
-    const_for!(row in 0..if radix < CONVOLVED_PRIMES[0].0 { 0 } else { CONVOLVED_PRIMES.len() } => {
-        if CONVOLVED_PRIMES[row].0 == radix {
-            return Some(CONVOLVED_PRIMES[row].1);
+const fn split_instructions(radix: usize) -> Option<usize> {
+    const_for!(row in 0..if radix < SPLIT_PRIMES[0].0 { 0 } else { SPLIT_PRIMES.len() } => {
+        if SPLIT_PRIMES[row].0 == radix {
+            return Some(SPLIT_PRIMES[row].1);
         }
     });
     None
@@ -55,22 +51,22 @@ pub struct RadixCost {
 }
 
 impl RadixCost {
-    /// The costs where a prime's butterfly is the direct sum, or if it `may_convolve` the cheaper of the two.
-    pub const fn new(radix: usize, may_convolve: bool) -> Self {
+    /// The costs where a prime's butterfly is the direct sum, or is split if it `may_split`.
+    pub const fn new(radix: usize, may_split: bool) -> Self {
         let mut plain = 0;
         let mut rest = radix;
         while rest > 1 {
             let prime = least_factor(rest);
             rest /= prime;
             let repeats = prime > 2 && rest.is_multiple_of(prime);
-            plain += match convolution_instructions(prime) {
-                Some(instructions) if may_convolve => 10 * instructions / prime,
+            plain += match split_instructions(prime) {
+                Some(instructions) if may_split => 10 * instructions / prime,
                 _ if prime == 2 => 23,
                 _ => 10 * prime + 15,
             } + if repeats { 10 } else { 0 };
         }
         let twiddled = if is_power_of_two(radix) { 30 * log2(radix) + 10 } else { plain + PRODUCT };
-        Self { radix, plain, twiddled, temporaries: temporaries(radix, may_convolve) }
+        Self { radix, plain, twiddled, temporaries: temporaries(radix, may_split) }
     }
 
     /// The cost for each point, with twiddles or without.
@@ -79,11 +75,12 @@ impl RadixCost {
     }
 }
 
-/// The values that a butterfly holds beyond its own: in a direct sum, inputs outlive the first outputs.
-pub const fn temporaries(radix: usize, may_convolve: bool) -> usize {
+/// The values that a butterfly holds beyond its own: in a direct sum, inputs outlive the first outputs. A long prime's
+/// splits leave only short sums.
+pub const fn temporaries(radix: usize, may_split: bool) -> usize {
     match greatest_factor(radix) {
         ..=7 => 0,
-        prime if may_convolve && is_convolved(prime) => greatest_factor(prime - 1),
+        prime if may_split && split_instructions(prime).is_some() => greatest_factor(prime - 1),
         prime => prime,
     }
 }

@@ -31,6 +31,8 @@ pub const PREFETCH_AHEAD_BYTES: usize = 4 << 20;
 pub const COALESCED_BYTES: usize = 64;
 /// The size of a pass's table from which most of its twiddles are computed, since it would not stay in the L1 cache.
 pub const DERIVE_TWIDDLES_FROM_BYTES: usize = 64 << 10;
+/// The same for a plain butterfly in a plan of two exchanges or more, whose loads compete with those. It gains 3 to 4%.
+pub const DERIVE_POWERS_FROM_BYTES: usize = 8 << 10;
 /// The size of a real FFT's table from which most of its weights are computed. Each direction has a table of its own.
 pub const DERIVE_WEIGHTS_FROM_BYTES: usize = 8 << 10;
 

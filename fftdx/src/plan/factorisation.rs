@@ -7,7 +7,7 @@
 use super::decomposition::Decomposition;
 use super::digits::{Indexing, nests};
 use super::limits::MAX_ELEMENTS;
-use super::pass::{ButterflyForm, Partner, Pass, Twiddling};
+use super::pass::{ButterflyForm, Partner, Pass, PrimeForm, Twiddling};
 use super::radices::Radices;
 use super::scaling::Scaling;
 use super::shared_layout::SharedLayout;
@@ -24,6 +24,7 @@ pub struct Factorisation {
     pub value_bytes: usize,
     /// Whether a value is a pair of half-precision ones.
     pub is_half: bool,
+    pub prime_form: PrimeForm,
     pub radices: Radices,
     pub decomposition: Decomposition,
     pub layout: SharedLayout,
@@ -54,7 +55,11 @@ impl Factorisation {
             let form = butterfly_form(self, radix, sub_length, derived);
             Twiddling::Merged { stored: form.more_twiddles() + if derived { log2(radix) } else { radix / 2 }, form }
         } else {
-            Twiddling::Before
+            let derived = sub_length * (radix - 1) * value_bytes >= defaults::DERIVE_POWERS_FROM_BYTES
+                && radices.count > 2
+                && !keeps_twiddles
+                && !self.is_half;
+            Twiddling::Before { span: if derived { (radix - 1).isqrt() + 1 } else { radix } }
         };
 
         let carry_free =

@@ -41,15 +41,14 @@ pub use block_cyclic::BlockCyclic;
 pub use choice::{Algorithm, Choice};
 pub use complex::{FORWARD, INVERSE, Plan};
 #[cfg(test)]
-pub use cost::CONVOLVED_PRIMES;
-pub use cost::is_convolved;
+pub use cost::SPLIT_PRIMES;
 pub use defaults::{COALESCED_BYTES, COLUMN_BLOCKS, COLUMN_REGISTERS, LEAST_REGISTERS, coalesces};
 pub use descriptor::{Bins, Descriptor, Kind, Side};
 pub use estimate::{Profile, Weights};
 pub use factorisation::Factorisation;
 pub use finalists::{CONVOLUTION_POWER, blocks_to_try, score, suits_plain};
 pub use limits::{MAX_AXES, MAX_ELEMENTS, MAX_PASSES, MAX_REGISTERS};
-pub use pass::{ButterflyForm, Partner, Pass, Twiddling};
+pub use pass::{ButterflyForm, Partner, Pass, PrimeForm, Twiddling};
 pub use place::Place;
 pub use radices::Radices;
 pub use refusal::Refusal;

@@ -70,13 +70,27 @@ pub enum Partner {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Twiddling {
     None,
-    /// Each point but the first is multiplied before a plain butterfly.
-    Before,
+    /// Point `j` is multiplied by `w^j` before a plain butterfly. Only the powers below `span` and its multiples are
+    /// loaded, and each other is a product of two.
+    Before {
+        span: usize,
+    },
     /// The twiddles are merged into the butterfly. Only `stored` of them are loaded, and the rest computed from those.
     Merged {
         stored: usize,
         form: ButterflyForm,
     },
+}
+
+/// How a plain butterfly transforms an odd prime.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PrimeForm {
+    /// By direct sums. Half precision has no range to spare for anything else.
+    Direct,
+    /// By correlations that are split into shorter ones.
+    Split,
+    /// `Split`, but from 41 on by a convolution in place. In `f64`, those splits' temporaries would spill.
+    LongInPlace,
 }
 
 /// How the radix-2 levels of a merged butterfly compute `a ± w·b`.
@@ -139,7 +153,7 @@ impl Pass {
     pub const fn twiddles(&self) -> usize {
         match self.twiddling {
             Twiddling::None => 0,
-            Twiddling::Before => self.radix - 1,
+            Twiddling::Before { .. } => self.radix - 1,
             Twiddling::Merged { form, .. } => self.radix / 2 + form.more_twiddles(),
         }
     }

@@ -131,11 +131,11 @@ impl<'a> Search<'a> {
         }
 
         // Where the user has pinned the elements, the threads must stay those of earlier releases.
-        let may_convolve = !self.request.is_half && self.request.elements_per_thread == AUTO;
+        let may_split = !self.request.is_half && self.request.elements_per_thread == AUTO;
         self.algorithm = algorithm;
         self.radix_count = 0;
         const_for!(below in 0..MAX_ELEMENTS - 1 => if length.is_multiple_of(MAX_ELEMENTS - below) {
-            self.radices[self.radix_count] = RadixCost::new(MAX_ELEMENTS - below, may_convolve);
+            self.radices[self.radix_count] = RadixCost::new(MAX_ELEMENTS - below, may_split);
             self.radix_count += 1;
         });
         true
