@@ -36,7 +36,6 @@ fn files() -> Result<Vec<(PathBuf, String)>> {
         ("clusters", table::clusters(&kernels)),
         ("losses", table::losses(&kernels)),
         ("rows", table::every_row(&kernels, table::H100_PEAK)),
-        ("fitted", fit::distances(&read_csv(&measured("search"))?)?),
         ("unseen", fit::distances(&read_csv(&measured("search-unseen"))?)?),
         ("header", header::summary(&read_csv(&measured("header"))?)),
         ("drawn", plan_tables::by_group(&read_csv(&measured("plans-drawn"))?)),
