@@ -32,7 +32,7 @@ fn run(length: usize) -> Result<(), Error> {
     let noise = validate::random_real::<f32>((FRAMES - 1) * hop + length, 1);
     let samples = Vec::from_iter(noise.iter().map(|noise| (noise * 30_000.0) as i16));
     let mut decibels = device.allocate::<f32>(FRAMES * bins)?;
-    let mut workspace = device.reserve(plan.footprint().workspace_bytes)?;
+    let mut workspace = device.allocate(plan.footprint().workspace_bytes)?;
     plan.execute(Run::new(&device.upload(&samples)?, &mut decibels).workspace(&mut workspace))?;
 
     let expected = samples.windows(length).step_by(hop).flat_map(|frame| {
